@@ -1,0 +1,1 @@
+"""The game: board, moves, judging, bidding, score and solver. No I/O, no clock, no pixels."""

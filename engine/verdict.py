@@ -1,0 +1,36 @@
+"""What is said of a try."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from engine.moves import Move, Reason
+from engine.phrases import Phrase
+from engine.pieces import Cell
+
+
+class Outcome(StrEnum):
+    SUCCESS = "success"
+    FAILURE = "failure"
+    UNSURE = "unsure"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: Outcome
+    reason: Reason
+    message: Phrase
+    moves: tuple[Move, ...] = ()
+    fault_cell: Cell | None = None
+    """Where to draw the circle."""
+    fault_move: int | None = None
+    """The number of the move at fault, from 1."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A try as far as it has been followed."""
+
+    moves: tuple[Move, ...] = ()
+    """Every move counted so far. Counting goes on past a fault, for tables that only want advice."""
+    verdict: Verdict | None = None
+    """None while the try is open."""
