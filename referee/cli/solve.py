@@ -1,0 +1,108 @@
+"""`referee solve`: a shortest way for each puzzle in a file, or for a picture of the table."""
+
+import argparse
+from collections.abc import Callable
+
+from engine.board import Puzzle
+from engine.errors import InputError
+from engine.names import robot_name
+from engine.notation import Json, move_json
+from engine.pieces import cell_name
+from engine.solver import Limit, Solution
+from referee.cli.output import add_json_flag, draw_board, list_moves, print_json, report_error
+from referee.puzzle_files import (
+    Entry,
+    add_puzzle_flags,
+    chosen_chip,
+    chosen_rules,
+    doubt_sentence,
+    read_puzzles,
+)
+from referee.solving.timed import solve_within
+
+_CURES = {Limit.TIME: "--time-limit", Limit.MEMORY: "--memory-limit"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="PUZZLES-OR-PICTURE",
+        help="a puzzle file, a picture, or - for standard input",
+    )
+    add_puzzle_flags(parser)
+    parser.add_argument(
+        "--time-limit",
+        type=_number_from(0.001),
+        default=60.0,
+        metavar="SECONDS",
+        help="for each puzzle (default: %(default)g)",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=_number_from(2),
+        default=256,
+        metavar="MB",
+        help="for the search and its tables (default: %(default)g)",
+    )
+    add_json_flag(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    chip = chosen_chip(options)
+    status = 0
+    for path in options.files:
+        try:
+            for entry in read_puzzles(path, chip):
+                if isinstance(entry.puzzle, InputError):
+                    status = report_error(options, "id", entry.id, entry.puzzle)
+                else:
+                    _answer(options, entry, entry.puzzle)
+        except InputError as error:
+            status = report_error(options, "file", path, error)
+    return status
+
+
+def _number_from(least: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= float(text) <= 1e9:
+            raise argparse.ArgumentTypeError(f"must be between {least:g} and 1000000000")
+        return float(text)
+
+    return number
+
+
+def _answer(options: argparse.Namespace, entry: Entry, puzzle: Puzzle) -> None:
+    solution, seconds = solve_within(
+        puzzle, chosen_rules(options), seconds=options.time_limit, megabytes=int(options.memory_limit)
+    )
+    if options.json:
+        doubts = {"unsure": entry.unsure} if entry.unsure else {}
+        print_json({"id": entry.id, **_solution_json(solution), "ms": round(seconds * 1000, 3), **doubts})
+        return
+    paragraphs = [
+        f"{entry.id}: {robot_name(puzzle.goal.color)} to {cell_name(puzzle.goal.cell)}, {options.rules} rules",
+        draw_board(puzzle.board, puzzle.robots, puzzle.goal),
+        list_moves(solution.moves),
+        _summary(solution),
+        doubt_sentence(entry.unsure) if entry.unsure else "",
+    ]
+    print("\n".join(filter(None, paragraphs)), end="\n\n", flush=True)
+
+
+def _solution_json(solution: Solution) -> Json:
+    if solution.limit:
+        return {"error": _summary(solution), "code": f"{solution.limit}_limit", "at_least": solution.at_least}
+    return {"count": solution.count, "moves": [move_json(move) for move in solution.moves]}
+
+
+def _summary(solution: Solution) -> str:
+    if solution.impossible:
+        return "There is no way."
+    moves = f"{solution.at_least} move{'' if solution.at_least == 1 else 's'}"
+    if solution.limit:
+        return (
+            f"Stopped at the {solution.limit} limit: any way takes at least {moves}. "
+            f"Raise {_CURES[solution.limit]} to look further."
+        )
+    return f"The shortest way takes {moves}."
