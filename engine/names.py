@@ -16,7 +16,12 @@ _ROBOTS = {
 # Spelt out, since adjectives agree with their noun in French and German.
 _CHIPS = {
     Color.RED: (say("the red moon"), say("the red sun"), say("the red planet"), say("the red star")),
-    Color.GREEN: (say("the green moon"), say("the green sun"), say("the green planet"), say("the green star")),
+    Color.GREEN: (
+        say("the green moon"),
+        say("the green sun"),
+        say("the green planet"),
+        say("the green star"),
+    ),
     Color.BLUE: (say("the blue moon"), say("the blue sun"), say("the blue planet"), say("the blue star")),
     Color.YELLOW: (
         say("the yellow moon"),
@@ -32,7 +37,9 @@ def robot_name(robot: Color) -> Phrase:
 
 
 def chip_name(chip: Chip) -> Phrase:
-    return say("the vortex") if chip.shape is Shape.VORTEX else _CHIPS[chip.color][list(Shape).index(chip.shape)]
+    return (
+        say("the vortex") if chip.shape is Shape.VORTEX else _CHIPS[chip.color][list(Shape).index(chip.shape)]
+    )
 
 
 def place_name(board: Board, cell: Cell) -> Phrase:

@@ -49,6 +49,23 @@ def read_word(value: object, choices: tuple[Word, ...], what: str) -> Word:
     raise invalid(what, value, "one of " + ", ".join(choices))
 
 
+def read_flag(value: object, what: str) -> bool:
+    if not isinstance(value, bool):
+        raise invalid(what, value, "true or false")
+    return value
+
+
+def read_number(value: object, allowed: range, what: str) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or not allowed[0] <= value <= allowed[-1]
+        or value % 1
+    ):
+        raise invalid(what, value, f"a whole number from {allowed[0]} to {allowed[-1]}")
+    return int(value)
+
+
 def read_list(value: object, what: str) -> list[Any]:
     if not isinstance(value, list | tuple):
         raise invalid(what, value, "a list")
@@ -99,7 +116,9 @@ def read_robots(value: object) -> dict[Color, Cell]:
         if robot in robots:
             raise InputError("robot_twice", f"The {robot} robot is given twice.")
         if cell in robots.values():
-            raise InputError("cell_taken", say("Two robots cannot both stand on {cell}.", cell=cell_name(cell)))
+            raise InputError(
+                "cell_taken", say("Two robots cannot both stand on {cell}.", cell=cell_name(cell))
+            )
         robots[robot] = cell
     return robots
 
@@ -215,7 +234,11 @@ def board_json(board: Board) -> Json:
 
 
 def puzzle_json(puzzle: Puzzle) -> Json:
-    return {**board_json(puzzle.board), "robots": robots_json(puzzle.robots), "target": goal_json(puzzle.goal)}
+    return {
+        **board_json(puzzle.board),
+        "robots": robots_json(puzzle.robots),
+        "target": goal_json(puzzle.goal),
+    }
 
 
 def move_json(move: Move) -> Json:

@@ -26,6 +26,9 @@ class Phrase:
         values = {k: v.render(translations) if isinstance(v, Phrase) else v for k, v in self.values.items()}
         return template.format_map(values)
 
+    def filled(self, **values: str | int | Phrase) -> Phrase:
+        return Phrase(self.template, {**self.values, **values}, self.plural)
+
     def __str__(self) -> str:
         return self.render()
 

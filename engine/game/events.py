@@ -1,0 +1,55 @@
+"""What the camera, the buttons, the clock and the solver tell the game. People's commands are in `commands`."""
+
+from dataclasses import dataclass
+
+from engine.board import Puzzle
+from engine.game.state import Shortest
+from engine.rules import Rules
+from engine.sightings import TableSeen
+from engine.verdict import Progress
+
+__all__ = ["CameraChanged", "Held", "Pressed", "Solved", "Started", "TableSeen", "Tick", "TryFollowed"]
+
+
+@dataclass(frozen=True)
+class CameraChanged:
+    """Whether frames arrive and the board is found in them. A game begins without."""
+
+    sees_board: bool
+
+
+@dataclass(frozen=True)
+class TryFollowed:
+    """Sent whenever the progress changes. It is dropped if that try is over."""
+
+    try_id: str
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class Pressed:
+    """A button went down: the big one, or that of a seat (from 1)."""
+
+    seat: int | None = None
+
+
+@dataclass(frozen=True)
+class Held:
+    """A fresh hold of two seconds."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Time has passed. It comes before every other event, and at `timers.next_alarm`."""
+
+
+@dataclass(frozen=True)
+class Started:
+    """The referee was switched on, perhaps in mid-game."""
+
+
+@dataclass(frozen=True)
+class Solved:
+    puzzle: Puzzle
+    rules: Rules
+    shortest: Shortest
