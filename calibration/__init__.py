@@ -1,7 +1,8 @@
 """Where the board is in the picture: grid, camera pose, lens and light, and following it after a bump."""
 
 from calibration.errors import CalibrationError, NoBoardError
+from calibration.finding import find_board
 from calibration.pose import Camera
 from calibration.view import BoardView
 
-__all__ = ["BoardView", "CalibrationError", "Camera", "NoBoardError"]
+__all__ = ["BoardView", "CalibrationError", "Camera", "NoBoardError", "find_board"]

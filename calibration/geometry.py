@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -41,6 +43,25 @@ def section_of(points: Array) -> Array:
     """0 to 3 for north-west, north-east, south-east and south-west."""
     east, south = points[:, 0] >= HALF, points[:, 1] >= HALF
     return np.where(south, 3 - east, east)
+
+
+def is_inside(pixels: Array, size: tuple[int, int]) -> Array:
+    return ((pixels >= -0.5) & (pixels <= np.subtract(size, 0.5))).all(axis=1)
+
+
+def dense_map(
+    to_pixels: Callable[[Array], Array], start: ArrayLike, size: tuple[int, int], pixels_per_cell: int
+) -> Array:
+    """A map for `cv2.remap` of `size` pixels, whose top left edge is the board point `start`.
+
+    `to_pixels` must be smooth: it is evaluated on a coarse mesh, and interpolated.
+    """
+    step = max(1, pixels_per_cell // 3)
+    columns, rows = (-(-length // step) + 2 for length in size)
+    mesh = (lattice(np.arange(columns), np.arange(rows)) - 0.5) * (step / pixels_per_cell) + np.asarray(start)
+    coarse = np.clip(to_pixels(mesh), -3e4, 3e4).astype(np.float32).reshape(rows, columns, 2)
+    fine = cv2.resize(coarse, (columns * step, rows * step))
+    return fine[step : step + size[1], step : step + size[0]]
 
 
 @dataclass(frozen=True)

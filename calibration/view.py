@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import cv2
@@ -24,7 +24,7 @@ from calibration.geometry import (
     Image,
     Lens,
     as_points,
-    lattice,
+    dense_map,
     resizing,
     section_of,
     transform,
@@ -117,19 +117,13 @@ class BoardView:
     def pixel_map(self, pixels_per_cell: int, margin_cells: float = 0) -> Array:
         """For each pixel of `rectify`'s result, the (x, y) that it shows: a float32 map for `cv2.remap`."""
         half = round((HALF + margin_cells) * pixels_per_cell)
-        # Each section is smooth, so it is computed on a coarse mesh and interpolated.
-        step = max(1, pixels_per_cell // 4)
-        count = -(-half // step) + 2
-        mesh = (np.arange(count) - 0.5) * step / pixels_per_cell
-        start = HALF - half / pixels_per_cell
-        pixels = np.empty((2 * half, 2 * half, 2), np.float32)
-        for section, (east, south) in zip(self.sections, [(0, 0), (1, 0), (1, 1), (0, 1)], strict=True):
-            points = lattice(mesh + (HALF if east else start), mesh + (HALF if south else start))
-            coarse = self._table_to_image(transform(section, points)).astype(np.float32)
-            fine = cv2.resize(coarse.reshape(count, count, 2), (count * step, count * step))
-            quadrant = pixels[south * half : (south + 1) * half, east * half : (east + 1) * half]
-            quadrant[:] = fine[step : step + half, step : step + half]
-        return pixels
+        near = HALF - half / pixels_per_cell
+        starts = [(near, near), (HALF, near), (HALF, HALF), (near, HALF)]
+        nw, ne, se, sw = (
+            dense_map(partial(self._section_to_image, section), start, (half, half), pixels_per_cell)
+            for section, start in zip(self.sections, starts, strict=True)
+        )
+        return cv2.vconcat([cv2.hconcat([nw, ne]), cv2.hconcat([sw, se])])
 
     def turned(self, quarters: int) -> BoardView:
         """The same view, with board coordinates turned clockwise: after one quarter, the old NW is NE."""
@@ -194,6 +188,9 @@ class BoardView:
 
     def _table_to_image(self, points: Array) -> Array:
         return self.lens.distort(transform(self.homography, points))
+
+    def _section_to_image(self, section: Array, points: Array) -> Array:
+        return self.lens.distort(transform(self.homography @ section, points))
 
     def _nearness(self, height: ArrayLike) -> Array:
         return 1 - np.asarray(height, dtype=np.float64).reshape(-1, 1) / self.camera.height

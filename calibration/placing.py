@@ -1,0 +1,77 @@
+"""Which 16 by 16 cells of a lattice are the board: told by the floor's extent, the border and the centre."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.cells import CELL, by_cell
+from calibration.geometry import HALF, SIZE, Array
+from calibration.growing import Patchwork
+
+# A wall or the border is at least this much darker than the floor beside it.
+_BAR_DARKNESS = 0.84
+_BAR_WIDTH = 3
+_BARE_CELL_COST = 0.25
+_FLOOR_IN_CENTRE_COST = 4.0
+_CENTRE = slice(HALF - 1, HALF + 1)
+
+
+@dataclass(frozen=True)
+class Placement:
+    origin: Array
+    """The patchwork's cell (x, y) that is the board's north-west one."""
+    lead: float
+    """By how many cells' worth of evidence this beats the next best place."""
+
+
+def bars_around(grey: Array, reach: int) -> Array:
+    """For north, east, south and west, whether a thick dark bar runs along that side of each cell.
+
+    The bar may lie up to `reach` pixels off the grid line.
+    """
+    floor = by_cell(grey)[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
+    west, east = _darkest_along_lines(grey, reach)
+    north, south = (side.T for side in _darkest_along_lines(grey.T, reach))
+    return np.array([north, east, south, west]) < _BAR_DARKNESS * floor
+
+
+def _darkest_along_lines(grey: Array, reach: int) -> tuple[Array, Array]:
+    """The grey of the darkest upright bar near each cell's left side, and its right side."""
+    along = grey.reshape(-1, CELL, grey.shape[1])[:, 3:-3].mean(axis=1)
+    # Taking the palest of a bar's width wipes out thin lines.
+    thick = cv2.dilate(along, np.ones((1, _BAR_WIDTH), np.uint8))
+    darkest = cv2.erode(thick, np.ones((1, 2 * reach), np.uint8))
+    at_lines = np.column_stack([darkest[:, ::CELL], darkest[:, -1]])
+    return at_lines[:, :-1], at_lines[:, 1:]
+
+
+def wall_share(patchwork: Patchwork) -> float:
+    """The share of lines between two floor cells that carry a wall: about a tenth on our board."""
+    _, east, south, _ = bars = bars_around(patchwork.grey, 3)
+    found = patchwork.found
+    beside, below = found[:, :-1] & found[:, 1:], found[:-1] & found[1:]
+    walls = (beside & east[:, :-1] & bars[3][:, 1:]).sum() + (below & south[:-1] & bars[0][1:]).sum()
+    return float(walls / max(beside.sum() + below.sum(), 1))
+
+
+def place(patchwork: Patchwork) -> Placement:
+    found = patchwork.found
+    floor = np.where(found, 1.0, -_BARE_CELL_COST * patchwork.visible)
+    inside = np.ones((SIZE, SIZE))
+    inside[_CENTRE, _CENTRE] = 0
+    votes = _window_sums(floor, inside) - _FLOOR_IN_CENTRE_COST * _window_sums(found, 1 - inside)
+    for quarters, bars in enumerate(bars_around(patchwork.grey, 5)):
+        side = np.zeros((SIZE, SIZE))
+        side[0] = 1
+        votes += _window_sums(bars & found, np.rot90(side, -quarters))
+    second, best = np.argsort(votes, axis=None)[-2:]
+    origin = np.array(np.unravel_index(best, votes.shape))[::-1] - HALF
+    return Placement(origin, float(votes.flat[best] - votes.flat[second]))
+
+
+def _window_sums(cells: Array, weights: Array) -> Array:
+    """The weighted sum of the board-sized window whose middle is at each cell's north-west corner."""
+    return cv2.filter2D(
+        cells.astype(np.float32), -1, weights.astype(np.float32), borderType=cv2.BORDER_CONSTANT
+    )

@@ -1,0 +1,114 @@
+"""Small patches of the picture that repeat in two directions, as a few cells of the board do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from calibration.geometry import Array
+from calibration.pyramid import Pyramid, fine_print
+
+PATCH = 64
+_PADDED = 96
+_REACH = 26
+_SHORTEST_STEP = 4.5
+_LONGEST_STEP = 21
+_WEAKEST_REPEAT = 0.16
+_MOST_PIXELS = 6_000_000
+
+_LAGS = np.arange(-_REACH, _REACH + 1)
+_OVERLAP = np.outer(1 - np.abs(_LAGS) / PATCH, 1 - np.abs(_LAGS) / PATCH).astype(np.float32)
+_LAG_LENGTH = np.hypot(*np.meshgrid(_LAGS, _LAGS))
+_ONE_OF_EACH_PAIR = np.arange(_OVERLAP.size).reshape(_OVERLAP.shape) > _OVERLAP.size // 2
+_SEARCHED = _ONE_OF_EACH_PAIR & (_LAG_LENGTH > 2.5) & (_LAG_LENGTH < _LONGEST_STEP)
+
+
+@dataclass(frozen=True)
+class Seed:
+    """Around the pixel `centre`, the picture repeats by the two columns of `steps`."""
+
+    centre: Array
+    steps: Array
+    strength: float
+
+    @property
+    def cell_pixels(self) -> float:
+        return float(np.sqrt(abs(np.linalg.det(self.steps))))
+
+
+def seeds_by_level(pyramid: Pyramid) -> Iterator[list[Seed]]:
+    """The seeds of each level, strongest first. Coarse levels are cheap, and come first."""
+    for level in reversed(range(len(pyramid.levels))):
+        grey = pyramid.levels[level]
+        if grey.size > _MOST_PIXELS or min(grey.shape) < PATCH:
+            return
+        detail = fine_print(cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0.6), 7)
+        stride = int(np.clip(np.sqrt(grey.size) / 9, PATCH * 0.4, PATCH * 1.25))
+        seeds = []
+        for top in _starts(grey.shape[0], stride):
+            for left in _starts(grey.shape[1], stride):
+                found = _repeat_of(detail[top : top + PATCH, left : left + PATCH])
+                if found:
+                    centre = np.array([left, top]) + (PATCH - 1) / 2
+                    seeds.append(Seed(centre * 2**level, found[0] * 2**level, found[1]))
+        yield sorted(seeds, key=lambda seed: -seed.strength)
+
+
+def _starts(length: int, stride: int) -> range:
+    return range((length - PATCH) % stride // 2, length - PATCH + 1, stride)
+
+
+def _autocorrelation(patch: Array) -> Array:
+    padded = np.zeros((_PADDED, _PADDED), np.float32)
+    padded[:PATCH, :PATCH] = patch - cv2.mean(patch)[0]
+    spectrum = cv2.dft(padded)
+    circular = cv2.idft(cv2.mulSpectrums(spectrum, spectrum, 0, conjB=True), flags=cv2.DFT_REAL_OUTPUT)
+    wrapped = cv2.copyMakeBorder(circular, _REACH, 0, _REACH, 0, cv2.BORDER_WRAP)
+    return wrapped[: len(_LAGS), : len(_LAGS)] / (_OVERLAP * (circular[0, 0] + 1e-6))
+
+
+def _repeat_of(patch: Array) -> tuple[Array, float] | None:
+    """The two steps that span the patch's lattice, and how alike the patch is after them."""
+    likeness = _autocorrelation(patch)
+    nearby_best = cv2.dilate(likeness, None)
+    rows, columns = np.nonzero((likeness >= nearby_best) & (likeness > _WEAKEST_REPEAT) & _SEARCHED)
+    if len(rows) < 2:
+        return None
+    heights = likeness[rows, columns]
+    strong = np.nonzero(heights > 0.5 * heights.max())[0]
+    shortest = strong[np.argsort(_LAG_LENGTH[rows[strong], columns[strong]])][:7]
+    peaks = [_summit(likeness, rows[index], columns[index]) for index in shortest]
+
+    def height(step: complex) -> float:
+        row, column = round(step.imag) + _REACH, round(step.real) + _REACH
+        within = 0 <= row < len(_LAGS) and 0 <= column < len(_LAGS)
+        return float(likeness[row, column]) if within else 0.0
+
+    best, best_merit = None, 0.0
+    for first, second in combinations(peaks, 2):
+        area = abs((first.conjugate() * second).imag)
+        if area < 0.6 * abs(first) * abs(second) or abs(second) > 2.6 * abs(first):
+            continue
+        diagonal = min(first + second, first - second, key=abs)
+        # One family of lines repeats along itself at any step; only a lattice also has the diagonal.
+        heights_of_cell = (height(first), height(second), height(diagonal))
+        strength = (min(heights_of_cell) + sum(heights_of_cell) / 3) / 2
+        # A multiple of the true cell repeats as well as the cell does.
+        merit = strength / area**0.4
+        if merit > best_merit:
+            best, best_merit = (first, second, strength), merit
+    if best is None or best[2] < _WEAKEST_REPEAT or abs(best[0]) < _SHORTEST_STEP:
+        return None
+    return np.array([[best[0].real, best[1].real], [best[0].imag, best[1].imag]]), best[2]
+
+
+def _summit(likeness: Array, row: int, column: int) -> complex:
+    """A peak's lag as x + iy, to a fraction of a pixel."""
+    (_, above, _), (left, top, right), (_, below, _) = likeness[
+        row - 1 : row + 2, column - 1 : column + 2
+    ].tolist()
+    x = (right - left) / (4 * top - 2 * left - 2 * right + 1e-9)
+    y = (below - above) / (4 * top - 2 * above - 2 * below + 1e-9)
+    return complex(column - _REACH + x, row - _REACH + y)
