@@ -1,0 +1,1 @@
+"""A simulated table in our own artwork: pictures, hands and faults, for the demo, tests and training."""

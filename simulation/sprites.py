@@ -1,0 +1,119 @@
+"""Drawing tools: a pen that works in cells, and cut-outs that are laid over a picture."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+FRACTION_BITS = 4
+
+
+def fixed_point(pixels: ArrayLike) -> np.ndarray:
+    """Pixel positions as OpenCV's drawing functions take them with `shift=FRACTION_BITS`."""
+    return np.rint(np.asarray(pixels) * (1 << FRACTION_BITS)).astype(np.int32)
+
+
+def ring(radii: float | Sequence[float], corners: int = 32, start: float = -math.pi / 2) -> np.ndarray:
+    """A regular polygon round the origin, or a star if several radii take turns."""
+    angles = start + np.arange(corners) * math.tau / corners
+    return np.stack([np.cos(angles), np.sin(angles)], axis=1) * np.resize(radii, corners)[:, None]
+
+
+def rotation(angle: float) -> np.ndarray:
+    """`points @ rotation(angle)` turns them clockwise as seen in a picture."""
+    return np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+
+
+def oblong(left: float, top: float, right: float, bottom: float) -> np.ndarray:
+    return np.array([(left, top), (right, top), (right, bottom), (left, bottom)])
+
+
+class Pen:
+    """Draws opaque shapes on a BGR or BGRA picture, in coordinates of its own."""
+
+    def __init__(self, image: np.ndarray, scale: float, origin: ArrayLike = (0, 0), angle: float = 0) -> None:
+        self.image, self._scale, self._angle = image, scale, angle
+        self._origin = np.asarray(origin, float)
+        self._matrix = rotation(angle) * scale
+
+    def at(self, x: float, y: float, angle: float = 0, scale: float = 1) -> Pen:
+        origin = self._origin + np.array([x, y]) @ self._matrix
+        return Pen(self.image, self._scale * scale, origin, self._angle + angle)
+
+    def fill(self, points: ArrayLike, color: Sequence[float]) -> None:
+        cv2.fillPoly(self.image, [self._pixels(points)], (*color, 255), cv2.LINE_8, FRACTION_BITS)
+
+    def outline(self, points: ArrayLike, color: Sequence[float], width: float, closed: bool = True) -> None:
+        pixels, thickness = [self._pixels(points)], max(1, round(width * self._scale))
+        cv2.polylines(self.image, pixels, closed, (*color, 255), thickness, cv2.LINE_8, FRACTION_BITS)
+
+    def _pixels(self, points: ArrayLike) -> np.ndarray:
+        return fixed_point(np.asarray(points) @ self._matrix + self._origin - 0.5)
+
+
+class Box(NamedTuple):
+    """A rectangle of pixels, without its right and bottom edges."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def around(cls, pixels: np.ndarray, margin: float) -> Box:
+        (left, top), (right, bottom) = pixels.min(axis=0) - margin, pixels.max(axis=0) + margin
+        return cls(math.floor(left), math.floor(top), math.ceil(right) + 1, math.ceil(bottom) + 1)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    @property
+    def empty(self) -> bool:
+        return self.right <= self.left or self.bottom <= self.top
+
+    def within(self, other: Box) -> Box:
+        return Box(
+            max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3])
+        )
+
+    def joined(self, other: Box) -> Box:
+        return Box(
+            min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3])
+        )
+
+    def grown(self, margin: int) -> Box:
+        return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
+
+    def of(self, image: np.ndarray, place: Box | None = None) -> np.ndarray:
+        """This part of a picture, which itself covers `place` if that is given."""
+        x, y = place[:2] if place else (0, 0)
+        return image[self.top - y : self.bottom - y, self.left - x : self.right - x]
+
+
+class Sprite(NamedTuple):
+    """Laid over a picture, it gives `picture * keep / 255 + paint`: so it can be a thing or a shadow."""
+
+    box: Box
+    keep: np.ndarray
+    paint: np.ndarray | None = None
+
+    @classmethod
+    def from_bgra(cls, box: Box, premultiplied: np.ndarray) -> Sprite:
+        keep = cv2.cvtColor(255 - premultiplied[..., 3], cv2.COLOR_GRAY2BGR)
+        return cls(box, keep, cv2.cvtColor(premultiplied, cv2.COLOR_BGRA2BGR))
+
+    def lay_on(self, image: np.ndarray, place: Box | None = None) -> None:
+        place = place or Box(0, 0, image.shape[1], image.shape[0])
+        shared = self.box.within(place)
+        if shared.empty:
+            return
+        under = shared.of(image, place)
+        cv2.multiply(under, shared.of(self.keep, self.box), under, scale=1 / 255)
+        if self.paint is not None:
+            cv2.add(under, shared.of(self.paint, self.box), under)

@@ -1,0 +1,188 @@
+"""The things that lie or stand on the table, and how each is drawn. Places are in cells, as the board lies."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from engine.pieces import Chip, Color
+from simulation.look import Bgr, Look, dimmed, mixed
+from simulation.room import Room
+from simulation.solids import Solid, chrome, draw_shadow, draw_solid, plastic, robot_profile
+from simulation.sprites import FRACTION_BITS, Box, Pen, Sprite, fixed_point, oblong, ring, rotation
+from simulation.symbols import CHIP_RADIUS, MARKER_HALF, chip_tile, marker_tile
+from simulation.viewpoint import Viewpoint
+
+CARD = 0.07
+"""The thickness of chips, markers and the centre plate."""
+
+_TIMER = np.array([
+    (0, 0), (0, 0.42), (0.3, 0.42), (0.3, 0.34), (0.8, 0.33), (1.45, 0.07), (2.1, 0.33), (2.6, 0.34),
+    (2.6, 0.42), (2.9, 0.42), (2.9, 0),
+])  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Robot:
+    color: Color
+    x: float
+    y: float
+    height: float = 0.0
+    lean: float = 0.0
+    """From upright: a right angle once it is knocked over."""
+    towards: float = 0.0
+
+
+@dataclass(frozen=True)
+class Marker:
+    color: Color
+    x: float
+    y: float
+    height: float = 0.0
+    angle: float = 0.0
+
+
+@dataclass(frozen=True)
+class Token:
+    """A chip; None lies face down."""
+
+    chip: Chip | None
+    x: float
+    y: float
+    height: float = 0.0
+    angle: float = 0.0
+
+
+@dataclass(frozen=True)
+class Plate:
+    x: float = 8.0
+    y: float = 8.0
+    height: float = 0.0
+    angle: float = 0.0
+    half: float = 1.0
+
+
+@dataclass(frozen=True)
+class SandTimer:
+    x: float
+    y: float
+    height: float = 0.0
+    caps: Bgr = (40, 36, 36)
+
+
+@dataclass(frozen=True)
+class Clutter:
+    """A box, a leaflet or a phone."""
+
+    x: float
+    y: float
+    angle: float
+    half: float
+    thickness: float
+    color: Bgr
+    height: float = 0.0
+
+
+Thing = Robot | Marker | Token | Plate | SandTimer | Clutter
+
+
+class Drawn(NamedTuple):
+    body: Sprite
+    shadow: Sprite
+    standing: bool
+    """Standing things are drawn after all shadows, the farthest first."""
+
+    @property
+    def box(self) -> Box:
+        return self.body.box.joined(self.shadow.box)
+
+
+def _solid(thing: Robot | SandTimer, look: Look) -> Solid:
+    foot = (thing.x, thing.y, thing.height)
+    if isinstance(thing, SandTimer):
+        return Solid.turned(_TIMER, foot)
+    return Solid.turned(robot_profile(look), foot, thing.lean, thing.towards)
+
+
+def _prism(thing: Marker | Token | Plate | Clutter) -> np.ndarray:
+    """The outline at the bottom and at the top."""
+    if isinstance(thing, Token):
+        outline = ring(CHIP_RADIUS, 16)
+    else:
+        outline = oblong(-1, -1, 1, 1) * (MARKER_HALF if isinstance(thing, Marker) else thing.half)
+    outline = outline @ rotation(thing.angle) + (thing.x, thing.y)
+    top = thing.height + (thing.thickness if isinstance(thing, Clutter) else CARD)
+    return np.array([np.insert(outline, 2, level, axis=1) for level in (thing.height, top)])
+
+
+def silhouette(thing: Thing, look: Look, view: Viewpoint) -> np.ndarray:
+    """The convex outline of a thing in the picture."""
+    points = _solid(thing, look).points if isinstance(thing, Robot | SandTimer) else _prism(thing)
+    return cv2.convexHull(view.project(points.reshape(-1, 3)).astype(np.float32))[:, 0]
+
+
+def _cover(thing: Clutter) -> np.ndarray:
+    random = Random(str(thing))
+    pen = Pen(np.full((128, 128, 4), (*thing.color, 255), np.uint8), 128)
+    for _ in range(random.randrange(14)):
+        patch = oblong(0, 0, random.uniform(0.05, 0.5), random.uniform(0.01, 0.2))
+        ink = (random.uniform(0, 255), random.uniform(0, 255), random.uniform(0, 255))
+        pen.at(random.uniform(0.05, 0.6), random.uniform(0.05, 0.8)).fill(patch, ink)
+    return pen.image
+
+
+def _top(thing: Marker | Token | Plate | Clutter, look: Look) -> tuple[np.ndarray, float, Bgr]:
+    """The print on top, half its width in cells, and the colour of the sides."""
+    if isinstance(thing, Marker):
+        return marker_tile(thing.color, look), 0.5, mixed(look.inks[thing.color], (150, 155, 160), 0.6)
+    if isinstance(thing, Token):
+        return chip_tile(thing.chip, look), 0.5, (70, 72, 76)
+    if isinstance(thing, Plate):
+        return np.full((64, 64, 4), (*look.plate, 255), np.uint8), thing.half, dimmed(look.plate, 0.6)
+    return _cover(thing), thing.half, dimmed(thing.color, 0.6)
+
+
+def _draw_flat(thing: Marker | Token | Plate | Clutter, look: Look, room: Room, view: Viewpoint) -> Drawn:
+    prism = _prism(thing)
+    tile, half, side = _top(thing, look)
+    pixels = view.project(prism.reshape(-1, 3))
+    box = Box.around(pixels, 2).within(view.frame.grown(64))
+    if box.empty:
+        box = Box(-2, -2, -1, -1)
+    body = np.zeros((*box.size[::-1], 4), np.uint8)
+    hull = cv2.convexHull(fixed_point((pixels - pixels.mean(axis=0)) * 0.96 + pixels.mean(axis=0) - box[:2]))
+    cv2.fillConvexPoly(body, hull, (*side, 255), cv2.LINE_8, FRACTION_BITS)
+    square = oblong(-half, -half, half, half) @ rotation(thing.angle) + (thing.x, thing.y)
+    corners = view.project(np.insert(square, 2, prism[1, 0, 2], axis=1)) - box[:2]
+    size = int(np.clip(1.4 * np.hypot(*(corners[2] - corners[0])) / 2**0.5, 8, len(tile)))
+    tile = cv2.resize(tile, (size, size), interpolation=cv2.INTER_AREA)
+    own = oblong(0, 0, size, size) - 0.5
+    matrix = cv2.getPerspectiveTransform(own.astype(np.float32), corners.astype(np.float32))
+    top = cv2.warpPerspective(tile, matrix, box.size)
+    Sprite(box, cv2.merge([255 - top[..., 3]] * 4), top).lay_on(body, box)
+    glare = 0.7 * float(room.glare_on(np.array([thing.x, thing.y])))
+    body = cv2.addWeighted(body, 1 - glare, cv2.merge([body[..., 3].copy()] * 4), glare, 0)
+    shadow = draw_shadow(prism.reshape(-1, 3), room, view, softness=0.06)
+    return Drawn(Sprite.from_bgra(box, body), shadow, standing=False)
+
+
+def draw_thing(thing: Thing, look: Look, room: Room, view: Viewpoint) -> Drawn:
+    if not isinstance(thing, Robot | SandTimer):
+        return _draw_flat(thing, look, room, view)
+    solid = _solid(thing, look)
+    opacity: np.ndarray | float = 1
+    if isinstance(thing, SandTimer):
+        bands = np.array([thing.caps] * 3 + [(215, 225, 232)] * 4 + [thing.caps] * 3)
+        colors = plastic(solid, bands[:, None], 0.6, room, view)
+        opacity = np.array([1, 1, 1, 0.95, 0.6, 0.4, 0.4, 1, 1, 1])[:, None, None]
+    elif thing.color is Color.BLACK and look.silver:
+        colors = chrome(solid, look, room, view)
+    else:
+        colors = plastic(solid, look.plastics[thing.color], look.gloss, room, view)
+    return Drawn(
+        draw_solid(solid, colors, view, opacity), draw_shadow(solid.points, room, view), standing=True
+    )
