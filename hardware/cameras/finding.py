@@ -1,0 +1,91 @@
+"""Which cameras are attached, found in sysfs without opening any, and what a `--camera` value names."""
+
+import difflib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hardware.errors import HardwareError
+
+VIDEO_DEVICES = Path("/sys/class/video4linux")
+
+# The ribbon cable's receivers on the Pi 4 and Pi 5. The kernel registers them once a sensor has answered.
+_PI_RECEIVERS = ("unicam", "rp1-cfe")
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: Literal["auto", "pi", "usb", "device", "file"]
+    number: int = 0
+    """Among the cameras of that kind."""
+    path: str = ""
+
+
+def parse_source(text: str, folder: Path = Path()) -> Source:
+    """Understand auto, pi, pi:N, usb, usb:N, a path under /dev, or a file's path from `folder`."""
+    word = text.strip().lower()
+    if word == "auto":
+        return Source("auto")
+    if match := re.fullmatch(r"(pi|usb)(?:\s*:\s*([0-9]{1,2}))?", word):
+        return Source("pi" if match[1] == "pi" else "usb", int(match[2] or 0))
+    if text.startswith("/dev/"):
+        return Source("device", path=text)
+    try:
+        path = folder / Path(text).expanduser()
+        if path.is_file():
+            return Source("file", path=str(path.resolve()))
+    except (OSError, RuntimeError, ValueError):
+        pass
+    close = difflib.get_close_matches(word, ["auto", "pi", "usb:0", "simulated", "none"], n=1)
+    advice = (
+        f'Did you mean "{close[0]}"?' if close else "Use auto, pi, usb:0, simulated, none or a video file."
+    )
+    raise HardwareError("unknown_camera", f'"{text}" is neither a camera nor a file. {advice}')
+
+
+def video_devices() -> list[Path]:
+    """Every video node, of which a Pi has dozens that are no cameras."""
+    return sorted(VIDEO_DEVICES.glob("video*"), key=lambda node: (len(node.name), node.name))
+
+
+def usb_cameras() -> list[Path]:
+    """One device for each camera. Its further nodes, with an index above 0, carry only metadata."""
+    return [
+        Path("/dev", node.name)
+        for node in video_devices()
+        if "/usb" in str(node.resolve().relative_to(VIDEO_DEVICES.parents[1].resolve()))
+        and _attribute(node, "index") == "0"
+    ]
+
+
+def device_name(device: Path) -> str:
+    return _attribute(VIDEO_DEVICES / device.resolve().name, "name") or str(device)
+
+
+def pi_camera_present() -> bool:
+    return any(_attribute(node, "name").startswith(_PI_RECEIVERS) for node in video_devices())
+
+
+def any_camera_present() -> bool:
+    """Always false off Linux, where only opening a camera would tell."""
+    return pi_camera_present() or bool(usb_cameras())
+
+
+def seems_absent(source: Source) -> bool:
+    """A first answer, until the capturing child has loaded its libraries and can say for sure."""
+    match source.kind:
+        case "auto":
+            return not any_camera_present()
+        case "pi":
+            return not pi_camera_present()
+        case "usb":
+            return VIDEO_DEVICES.parent.is_dir() and source.number >= len(usb_cameras())
+    return not Path(source.path).exists()
+
+
+def _attribute(node: Path, name: str) -> str:
+    try:
+        return (node / name).read_text(errors="replace").strip()
+    except OSError:
+        return ""

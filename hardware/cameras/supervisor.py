@@ -1,0 +1,188 @@
+"""Keep a camera running. Capture can stick in the kernel, so a child process does it, which can be killed.
+
+The child (`capture.py`) writes pictures to shared memory, and one JSON object a line to its output:
+`{"opened": name}`, `{"frame": [number, height, width], "time": t}`, `{}` while it is alive but has no
+usable picture, and `{"state": s, "detail": d}` as its last words.
+"""
+
+import json
+import logging
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from typing import IO, Any
+
+from hardware.cameras.camera import Camera, CameraOptions, CameraState, CameraStatus, Frame
+from hardware.cameras.finding import Source, parse_source, seems_absent, video_devices
+from hardware.cameras.shared_frames import SharedFrames, new_frame_file
+
+log = logging.getLogger(__name__)
+
+CAPTURE_COMMAND = (sys.executable, "-P", "-m", "hardware.cameras.capture")
+_POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Patience:
+    """In seconds."""
+
+    frozen: float = 1.5
+    """Silence after which a camera is shown as frozen."""
+    restart: float = 4.0
+    """Silence after which it is opened again."""
+    opening: float = 30.0
+    """For loading the libraries from a cold SD card."""
+    first_retry: float = 0.5
+    last_retry: float = 8.0
+
+
+def open_camera(spec: str, options: CameraOptions | None = None) -> Camera:
+    """Return at once, also with no camera attached. Raise `HardwareError` only if `spec` means nothing."""
+    return SupervisedCamera(parse_source(spec), options or CameraOptions(), Patience())
+
+
+class SupervisedCamera:
+    def __init__(
+        self,
+        source: Source,
+        options: CameraOptions,
+        patience: Patience,
+        command: Sequence[str] = CAPTURE_COMMAND,
+    ) -> None:
+        self._source, self._options, self._patience = source, options, patience
+        self._command = [*command, json.dumps({"source": asdict(source), "options": asdict(options)})]
+        self._status = CameraStatus(CameraState.STARTING)
+        if seems_absent(source):
+            self._status = CameraStatus(CameraState.ABSENT, "No camera is attached.")
+        self._was_live = False
+        self._newest: tuple[SharedFrames, dict[str, Any]] | None = None
+        self._arrival = threading.Condition()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._keep_running, name="camera", daemon=True)
+        self._thread.start()
+
+    @property
+    def status(self) -> CameraStatus:
+        return self._status
+
+    def next_frame(self, timeout: float) -> Frame | None:
+        deadline = time.monotonic() + timeout
+        while True:
+            with self._arrival:
+                self._arrival.wait_for(
+                    lambda: self._newest or self._closed.is_set(), max(0.0, deadline - time.monotonic())
+                )
+                newest, self._newest = self._newest, None
+            if newest is None:
+                return None
+            frames, message = newest
+            if (image := frames.read(*message["frame"])) is not None:
+                return Frame(image, message["time"])
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+        with self._arrival:
+            self._newest = None
+            self._arrival.notify_all()
+
+    def _keep_running(self) -> None:
+        delay = self._patience.first_retry
+        while not self._closed.is_set():
+            devices = video_devices()
+            try:
+                if self._run_child():
+                    delay = self._patience.first_retry
+            except OSError as error:
+                self._set_status(CameraState.FAILED, f"Capture could not start: {error}")
+            # Each try loads the libraries again, so tries grow rare, unless something is plugged in.
+            retry_at = time.monotonic() + delay
+            while not self._closed.wait(_POLL_SECONDS):
+                if time.monotonic() >= retry_at or video_devices() != devices:
+                    break
+            delay = min(2 * delay, self._patience.last_retry)
+
+    def _run_child(self) -> bool:
+        """Run one child to its end, and return whether it delivered."""
+        with new_frame_file(self._options.resolution) as file:
+            frames = SharedFrames(file.fileno())
+            # In a session of its own, so that Ctrl-C reaches only us.
+            child = subprocess.Popen(
+                self._command, stdin=file, stdout=subprocess.PIPE, start_new_session=True
+            )
+        messages: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+        threading.Thread(
+            target=_listen, args=(child.stdout, messages), name="camera pipe", daemon=True
+        ).start()
+        try:
+            return self._follow(messages, frames)
+        finally:
+            child.kill()
+            # One that is stuck in the kernel outlives even this. The next child then finds the camera busy.
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(2)
+
+    def _follow(self, messages: queue.SimpleQueue[dict[str, Any] | None], frames: SharedFrames) -> bool:
+        name, delivered, last_heard = None, False, time.monotonic()
+        while not self._closed.is_set():
+            try:
+                message = messages.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                if self._give_up(time.monotonic() - last_heard, name):
+                    break
+                continue
+            last_heard = time.monotonic()
+            if message is None:
+                self._set_status(CameraState.FAILED, "Capture crashed.")
+                break
+            if "state" in message:
+                self._set_status(CameraState(message["state"]), message["detail"])
+                break
+            if "opened" in message:
+                name = message["opened"]
+            elif "frame" in message:
+                delivered = self._was_live = True
+                height, width = message["frame"][1:]
+                self._set_status(CameraState.LIVE, f"{name}, {width}×{height}")
+                with self._arrival:
+                    self._newest = frames, message
+                    self._arrival.notify_all()
+        return delivered
+
+    def _give_up(self, silence: float, name: str | None) -> bool:
+        """Show what the silence means, and return whether to end the child. It has a name once open."""
+        if name is None:
+            if silence > self._patience.opening:
+                self._set_status(CameraState.FROZEN, "The camera does not answer.")
+            return silence > self._patience.opening
+        if silence > self._patience.frozen:
+            state = CameraState.FROZEN
+            if self._source.kind != "pi" and seems_absent(self._source):
+                state = CameraState.UNPLUGGED
+            self._set_status(state, f"{name} sends no new pictures.")
+        return silence > self._patience.restart
+
+    def _set_status(self, state: CameraState, detail: str) -> None:
+        if state is CameraState.ABSENT and self._was_live:
+            state = CameraState.UNPLUGGED
+        status = CameraStatus(state, detail)
+        if status != self._status:
+            log.log(
+                logging.INFO if state is CameraState.LIVE else logging.WARNING, "Camera %s: %s", state, detail
+            )
+            self._status = status
+
+
+def _listen(output: IO[bytes], messages: queue.SimpleQueue[dict[str, Any] | None]) -> None:
+    with output:
+        for line in output:
+            # A library may print as it loads, before the child has taken the pipe for itself.
+            with suppress(ValueError):
+                if isinstance(message := json.loads(line), dict):
+                    messages.put(message)
+    messages.put(None)

@@ -1,0 +1,32 @@
+"""What kind of computer this is, and where it stands."""
+
+from pathlib import Path
+
+MODEL_FILE = Path("/proc/device-tree/model")
+TIME_ZONE_LINK = Path("/etc/localtime")
+
+_SIXTY_HERTZ = ("America/", "US/", "Canada/", "Honolulu", "Guam", "Seoul", "Taipei", "Manila", "Riyadh")
+_FIFTY_HERTZ_IN_AMERICA = ("Argentina", "Buenos_Aires", "Santiago", "Montevideo", "Asuncion", "La_Paz")
+
+
+def raspberry_pi_model() -> str | None:
+    try:
+        model = MODEL_FILE.read_text(errors="replace").strip("\0\n ")
+    except OSError:
+        return None
+    return model if model.startswith("Raspberry Pi") else None
+
+
+def is_raspberry_pi() -> bool:
+    return raspberry_pi_model() is not None
+
+
+def guess_mains_hertz() -> int:
+    """Go by the time zone, which is the only hint of its country that a headless Pi has."""
+    try:
+        zone = str(TIME_ZONE_LINK.readlink())
+    except OSError:
+        return 50
+    if any(place in zone for place in _FIFTY_HERTZ_IN_AMERICA):
+        return 50
+    return 60 if any(place in zone for place in _SIXTY_HERTZ) else 50

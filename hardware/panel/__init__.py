@@ -1,0 +1,26 @@
+"""The table's buttons, buzzer, LEDs and speaker."""
+
+from hardware.panel.buttons import Held, Hold, Press
+from hardware.panel.lights import Count, Display, Hourglass, Paused, Status
+from hardware.panel.options import BuzzerKind, Pins, SoundOptions, Volume
+from hardware.panel.panel import Panel
+from hardware.panel.pins import mock_pins
+from hardware.panel.sounds import Sound
+
+__all__ = [
+    "BuzzerKind",
+    "Count",
+    "Display",
+    "Held",
+    "Hold",
+    "Hourglass",
+    "Panel",
+    "Paused",
+    "Pins",
+    "Press",
+    "Sound",
+    "SoundOptions",
+    "Status",
+    "Volume",
+    "mock_pins",
+]

@@ -1,0 +1,50 @@
+"""gpiozero's pin factory: the only layer that differs between a Pi, the demo and the tests."""
+
+import os
+import tempfile
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import chdir, nullcontext
+from typing import Any, NamedTuple
+
+from gpiozero import Factory
+from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+
+class PinChange(NamedTuple):
+    time: float
+    level: float
+    """From 0 to 1; between them, a duty cycle."""
+    hertz: float | None
+
+
+def real_pins() -> Factory:
+    """Use lgpio, the only back end that works on a Pi 5. Raises whatever that raises."""
+    # On import it makes a pipe in the working directory.
+    with nullcontext() if os.access(".", os.W_OK) else chdir(tempfile.mkdtemp(prefix="referee-")):
+        from gpiozero.pins.lgpio import LGPIOFactory
+
+    return LGPIOFactory()
+
+
+def mock_pins(clock: Callable[[], float] = time.monotonic) -> Factory:
+    """Pins with nothing behind them.
+
+    `.pin(17).drive_low()` presses a button and `.drive_high()` lets it go; `.pin(18).changes` holds that
+    pin's last thousand `PinChange`s.
+    """
+
+    class RecordingPin(MockPWMPin):
+        def __init__(self, factory: Factory, info: Any) -> None:
+            self.changes: deque[PinChange] = deque(maxlen=1000)
+            super().__init__(factory, info)
+
+        def _change_state(self, value: float) -> bool:
+            changed: bool = super()._change_state(value)
+            if changed:
+                self.changes.append(PinChange(clock(), float(value), self._frequency))
+                del self.states[:-1]  # gpiozero's own record would grow all evening.
+            return changed
+
+    return MockFactory(pin_class=RecordingPin)

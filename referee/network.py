@@ -1,0 +1,46 @@
+"""This machine's addresses and name, as phones would use them. Finding them sends nothing."""
+
+import socket
+from ipaddress import IPv4Address
+
+import ifaddr
+
+HOTSPOT_ADDRESS = "10.42.0.1"
+
+# Containers, virtual machines and tunnels, which a phone in the room cannot reach.
+_INNER_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "wg", "tailscale")
+
+
+def lan_addresses() -> list[str]:
+    """IPv4, the likeliest first. They change as networks come and go, so ask each time."""
+    try:
+        adapters = list(ifaddr.get_adapters())
+    except OSError:
+        return []
+    found = [
+        IPv4Address(address.ip)
+        for adapter in adapters
+        if not str(adapter.name).startswith(_INNER_INTERFACES)
+        for address in adapter.ips
+        if isinstance(address.ip, str)
+    ]
+    usable = [
+        address for address in dict.fromkeys(found) if not (address.is_loopback or address.is_link_local)
+    ]
+    usable.sort(key=lambda address: (str(address) != HOTSPOT_ADDRESS, not address.is_private))
+    return list(map(str, usable))
+
+
+def local_name() -> str:
+    """The name that Avahi or Bonjour announces."""
+    return socket.gethostname().partition(".")[0].lower() + ".local"
+
+
+def base_url(host: str, port: int) -> str:
+    host = f"[{host}]" if ":" in host else host
+    return f"http://{host}" if port == 80 else f"http://{host}:{port}"
+
+
+def join_url(host: str, port: int, table_code: str) -> str:
+    """What the QR code holds."""
+    return f"{base_url(host, port)}/?code={table_code}"
