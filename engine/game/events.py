@@ -1,4 +1,4 @@
-"""What the camera, the buttons, the clock and the solver tell the game. People's commands are in `commands`."""
+"""What the camera, the buttons, the clock and the solver tell the game. People send `commands`."""
 
 from dataclasses import dataclass
 

@@ -56,7 +56,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Corrections:
-    """The table's word on `pieces`. Each holds while the camera still reads that piece as it did in `seen`."""
+    """The table's word on `pieces`. Each holds while the camera reads that piece as it did in `seen`."""
 
     seen: TableSeen
     meant: TableSeen
@@ -147,6 +147,7 @@ class Game:
     number: int = 1
     options: GameOptions = DEFAULT_OPTIONS
     players: tuple[Player, ...] = ()
+    last_player_id: int = 0
     phase: Phase = Phase.SETUP
     paused: bool = False
     position: Position = field(default_factory=Position)

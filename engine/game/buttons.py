@@ -1,0 +1,84 @@
+"""What a press and a hold of the table's buttons mean at each moment."""
+
+from enum import StrEnum
+
+from engine.game import bidding, commands, demonstration, evening, rounds
+from engine.game.draft import Draft
+from engine.game.events import Held, Pressed
+from engine.game.position import corrected_sight
+from engine.game.state import Game, Phase
+from engine.phrases import say
+
+LATE_PRESS_SECONDS = 10
+"""For this long after the buzzer, a press is someone who was too slow."""
+
+
+class Hold(StrEnum):
+    CANCEL_HOURGLASS = "cancel_hourglass"
+    GIVE_UP = "give_up"
+    EXTRA_MINUTE = "extra_minute"
+    REMATCH = "rematch"
+
+
+def press(draft: Draft, event: Pressed | commands.PressButton) -> None:
+    game = draft.game
+    seat = event.seat if isinstance(event, Pressed) else None
+    presser = next((player for player in game.present if seat and player.seat == seat), None)
+    if game.paused:
+        evening.set_paused(draft, commands.SetPaused(False))
+    elif game.phase in (Phase.SETUP, Phase.BETWEEN) and game.options.draw_chips:
+        rounds.draw_chip(draft, commands.DrawChip())
+    elif game.phase is Phase.THINKING and presser and bidding.wait_to_bid(game, presser, draft.now):
+        return
+    elif game.phase is Phase.THINKING or _opens_unseen_round(draft):
+        draft.record(say("{name} pressed.", name=presser.name) if presser else say("The button is pressed."))
+        if game.phase is not Phase.THINKING:
+            rounds.open_round(draft, None)
+        draft.change_round(pressed_at=draft.now, pressed_by=presser and presser.id)
+        bidding.turn_hourglass(draft)
+
+
+def _opens_unseen_round(draft: Draft) -> bool:
+    """With no screen and no sight of the chip, the button must still run the hourglass."""
+    game, playing = draft.game, draft.game.open_round
+    if playing is None:
+        return game.phase is not Phase.FINISHED
+    if playing.bids or playing.current is None or draft.now < playing.current.begun_at + LATE_PRESS_SECONDS:
+        return False
+    sight = corrected_sight(game, draft.live)
+    return (
+        not draft.live.sees_board
+        or playing.chip is None
+        or (sight is not None and sight.chip != playing.chip)
+    )
+
+
+def hold_meaning(game: Game, time: float) -> Hold | None:
+    playing = game.open_round
+    if game.phase is Phase.FINISHED:
+        return Hold.REMATCH
+    if playing is None or game.paused:
+        return None
+    if bidding.extra_minute_is_offered(game, time):
+        return Hold.EXTRA_MINUTE
+    if playing.hourglass:
+        return Hold.CANCEL_HOURGLASS
+    return Hold.GIVE_UP if playing.current else None
+
+
+def may_shut_down(game: Game) -> bool:
+    """A try without a bid only ends with the next chip, so it does not count."""
+    playing = game.open_round
+    return game.paused or not (playing and (playing.hourglass or (playing.current and playing.bids)))
+
+
+def hold(draft: Draft, _: Held) -> None:
+    meaning = hold_meaning(draft.game, draft.now)
+    if meaning is Hold.REMATCH:
+        evening.new_game(draft, commands.NewGame())
+    elif meaning is Hold.EXTRA_MINUTE:
+        bidding.take_extra_minute(draft, commands.TakeExtraMinute())
+    elif meaning is Hold.CANCEL_HOURGLASS:
+        bidding.cancel_hourglass(draft, commands.CancelHourglass())
+    elif meaning is Hold.GIVE_UP:
+        demonstration.give_up(draft, commands.GiveUp())

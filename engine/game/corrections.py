@@ -1,0 +1,72 @@
+"""The table sets the board, the robots or the chip right."""
+
+from engine.board import Goal
+from engine.errors import RefusedError
+from engine.game import commands
+from engine.game.draft import Draft
+from engine.game.position import displaced, present_position, set_right, set_start
+from engine.game.rounds import require_in_pile, start_round
+from engine.game.state import Phase, Position
+from engine.names import chip_name
+from engine.phrases import say
+
+
+def correct(draft: Draft, command: commands.Correct) -> None:
+    if not (command.board or command.robots or command.target or command.cell):
+        raise RefusedError("nothing_to_correct", say("Say which piece is wrong."))
+    if command.board or command.robots:
+        _correct_position(draft, command)
+    if command.target and draft.game.open_round is None:
+        start_round(draft, commands.StartRound(command.target))
+    elif command.target:
+        require_in_pile(draft.game, command.target)
+        draft.record(say("The chip is corrected: {chip}.", chip=chip_name(command.target)))
+        board = draft.round.start.board
+        draft.change_round(chip=command.target, goal=board and board.goal(command.target))
+        draft.change_live(used_chip=command.target)
+        set_right(draft, chip=command.target)
+    if command.cell:
+        chip = draft.round.chip
+        if chip is None:
+            raise RefusedError("no_chip", say("Say which chip is up first."))
+        draft.record(say("The target is corrected."))
+        draft.change_round(goal=Goal(command.cell, chip.color))
+
+
+def _correct_position(draft: Draft, command: commands.Correct) -> None:
+    playing, named = draft.game.open_round, command.robots or {}
+    old = playing.start if playing else present_position(draft.game, draft.live)
+    robots = {robot: cell for robot, cell in {**old.robots, **named}.items() if cell}
+    if len(set(robots.values())) < len(robots):
+        raise RefusedError("cell_taken", say("Another robot stands there. Move that one first."))
+    settled = {*named, *(["board"] if command.board else [])}
+    new = Position(command.board or old.board, robots, (old.unsure - settled) | command.unsure)
+    draft.record(say("The board is corrected.") if command.board else say("A robot is corrected."))
+    # During a try the robots are away from their start, so the camera is not wrong to see them elsewhere.
+    is_at_start = draft.game.phase not in (Phase.DEMONSTRATING, Phase.RESETTING)
+    set_right(draft, board=command.board, robots=named if is_at_start else None)
+    draft.change(position=new)
+    if playing:
+        set_start(draft, new)
+
+
+def accept_position(draft: Draft, _: commands.AcceptPosition) -> None:
+    game, playing = draft.game, draft.game.open_round
+    seen = present_position(game, draft.live)
+    shown = playing.start if playing else seen
+    if shown.board is None:
+        raise RefusedError("no_board", say("The referee knows no board yet."))
+    board, robots = shown.board, dict(shown.robots)
+    if playing and game.phase is not Phase.DEMONSTRATING and draft.live.sight:
+        moved = displaced(game, draft.live)
+        robots = {robot: cell for robot, cell in robots.items() if cell not in moved.values()} | moved
+        board = seen.board if seen.board and "board" not in seen.unsure else board
+    draft.record(say("The position is confirmed."))
+    doubted = {
+        robot: robots.get(robot) for robot in robots.keys() | seen.robots.keys() if robot in seen.unsure
+    }
+    if doubted or "board" in seen.unsure:
+        set_right(draft, board=board if "board" in seen.unsure else None, robots=doubted)
+    draft.change(position=Position(board, robots))
+    if playing:
+        set_start(draft, draft.game.position)

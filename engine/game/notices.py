@@ -1,0 +1,127 @@
+"""What the referee has to tell or ask the table, most urgent first. None of them holds up the game."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.faces import FACES
+from engine.game import coach
+from engine.game.bidding import extra_minute_is_offered
+from engine.game.position import corrected_sight, displaced, present_position
+from engine.game.session import Live
+from engine.game.state import Ending, Game, Phase, Round
+from engine.game.timers import OPENING_SECONDS
+from engine.game.tries import can_follow
+from engine.names import chip_name, robot_name
+from engine.phrases import Phrase, say, say_count
+from engine.pieces import ROBOT_COLORS, Chip
+
+
+class Notice(NamedTuple):
+    code: str
+    message: Phrase
+    actions: tuple[str, ...] = ()
+    """What a page should offer beside it."""
+    chip: Chip | None = None
+
+
+def notices(game: Game, live: Live, time: float) -> list[Notice]:
+    if game.phase is Phase.FINISHED:
+        return []
+    playing = game.open_round
+    found = list(_of_round(game, live, playing, time) if playing else _between_rounds(game, live))
+    return [*found, *_of_chip(game, live), *_of_position(game, live)]
+
+
+def _of_round(game: Game, live: Live, playing: Round, time: float) -> Iterator[Notice]:
+    current = playing.current
+    if current and current.verdict:
+        yield Notice("unsure_verdict", current.verdict.message, ("accept_try", "reject_try", "robots_back"))
+    elif game.phase is Phase.RESETTING:
+        yield Notice("put_back", say("Put the robots back on their markers."), ("robots_back",))
+    elif current and current.bid and live.following is None and can_follow(game, live):
+        message = say("The referee did not see this try begin. Put the robots back, or decide it yourselves.")
+        yield Notice("try_not_followed", message, ("robots_back", "accept_try", "reject_try"))
+    elif current is None and displaced(game, live):
+        yield Notice(
+            "robots_moved", say("A robot was moved. Put it back, or play from here."), ("accept_position",)
+        )
+    is_unclaimed = playing.pressed_at is not None and time >= playing.pressed_at + OPENING_SECONDS
+    if is_unclaimed and game.present and (playing.hourglass or not (playing.bids or playing.tries)):
+        message = say("Who pressed the button? Enter the opening bid, or cancel the hourglass.")
+        yield Notice("opening_missing", message, ("enter_opening_bid", "cancel_hourglass"))
+    if extra_minute_is_offered(game, time):
+        yield Notice("extra_minute", say("Nobody has bid. One more minute?"), ("extra_minute", "skip_chip"))
+    if playing.hint_asked_by and (asker := game.player(playing.hint_asked_by)) and current is None:
+        yield Notice("hint_asked", say("{name} asks for a hint.", name=asker.name), ("agree_hint",))
+    if (
+        game.options.length_warning
+        and game.phase is Phase.THINKING
+        and (shortest := coach.secret(game, live))
+    ):
+        length = shortest.count or shortest.at_least
+        if length is None:
+            yield Notice("impossible", say("This target cannot be reached."), ("skip_chip", "draw_chip"))
+        elif length >= game.options.long_moves:
+            yield Notice("very_long", say("This target takes very many moves."), ("skip_chip", "draw_chip"))
+    if playing.chip is None and game.present:
+        yield Notice("chip_unknown", say("Which chip is being played?"), ("choose_chip",))
+    elif playing.chip and playing.start.board and playing.goal is None:
+        message = say("The board does not show this target exactly once. Tap its cell, or retire the chip.")
+        yield Notice("target_unclear", message, ("choose_cell", "retire_chip"))
+
+
+def _between_rounds(game: Game, live: Live) -> Iterator[Notice]:
+    ending = game.rounds[-1].ending if game.rounds else None
+    if ending is Ending.UNNAMED and game.present:
+        yield Notice("who_won", say("Who won the chip?"), ("award",))
+    if ending in (Ending.WON, Ending.UNNAMED):
+        yield Notice("move_markers", say("Move the markers under the robots."))
+    elif ending:
+        yield Notice("shuffle_back", say("Shuffle the chip back, and leave the robots on their markers."))
+    elif count := len(present_position(game, live).robots):
+        message = say_count("The referee sees {count} robot.", "The referee sees {count} robots.", count)
+        yield Notice("robots_seen", message, ("correct_robots",))
+
+
+def _of_chip(game: Game, live: Live) -> Iterator[Notice]:
+    sight, playing = corrected_sight(game, live), game.open_round
+    if sight is None or game.options.draw_chips or (playing and sight.chip == playing.chip):
+        return
+    chip, is_new = sight.chip, sight.chip != live.used_chip
+    if "chip" in sight.unsure:
+        if playing is None and chip in game.pile and chip and is_new:
+            message = say("Is this the chip: {chip}?", chip=chip_name(chip))
+            yield Notice("chip_unsure", message, ("start_round", "choose_chip"), chip)
+        elif playing is None and chip is None:
+            yield Notice("chip_unsure", say("The referee cannot make out the chip."), ("choose_chip",))
+    elif chip and is_new and chip not in game.pile:
+        message = say("This chip is out of the game already: {chip}. Turn up another.", chip=chip_name(chip))
+        yield Notice("chip_already_won", message, ("choose_chip",), chip)
+    elif chip and is_new and playing:
+        message = say("Another chip lies in the centre: {chip}.", chip=chip_name(chip))
+        yield Notice("chip_changed", message, ("correct_chip", "skip_chip"), chip)
+
+
+def _of_position(game: Game, live: Live) -> Iterator[Notice]:
+    playing, seen = game.open_round, present_position(game, live)
+    shown = playing.start if playing else seen
+    if shown.board is None:
+        return
+    if "board" in shown.unsure:
+        yield Notice("board_unsure", say("Is this your board?"), ("accept_position", "correct_board"))
+    elif playing and live.sight and seen.board != shown.board and "board" not in seen.unsure:
+        yield Notice("new_layout", say("The board has been rebuilt."), ("accept_position", "skip_chip"))
+    # Between rounds robots are lifted all the time.
+    doubted = [robot for robot in ROBOT_COLORS if robot in shown.unsure] if playing else []
+    if len(doubted) == 1:
+        message = say(
+            "The referee is not sure where this robot stands: {robot}.", robot=robot_name(doubted[0])
+        )
+        yield Notice("robots_unsure", message, ("accept_position", "correct_robots"))
+    elif doubted:
+        message = say("The referee is not sure where the robots stand.")
+        yield Notice("robots_unsure", message, ("accept_position", "correct_robots"))
+    groups = [FACES[name].group for name in shown.board.sections if name in FACES]
+    if game.phase is Phase.SETUP and len(set(groups)) < len(groups):
+        message = say("Two sections are of one colour group, so some targets are doubled and some missing.")
+        yield Notice("same_group", message, ("correct_board",))

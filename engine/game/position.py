@@ -1,0 +1,150 @@
+"""Where the pieces are: the camera's sight, with the table's corrections laid over it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from engine.board import Board
+from engine.game.draft import Draft
+from engine.game.events import CameraChanged
+from engine.game.session import Live
+from engine.game.state import Corrections, Game, Phase, Position
+from engine.pieces import CHIP_COLORS, ROBOT_COLORS, Cell, Chip, Color
+from engine.sightings import TableSeen
+
+
+def corrected_sight(game: Game, live: Live) -> TableSeen | None:
+    if live.sight is None or game.corrections is None:
+        return live.sight
+    return _with_pieces(live.sight, game.corrections.meant, game.corrections.pieces)
+
+
+def _with_pieces(base: TableSeen, source: TableSeen, pieces: frozenset[str]) -> TableSeen:
+    taken = {robot: cell for robot, cell in source.robots.items() if robot in pieces}
+    kept = {r: cell for r, cell in base.robots.items() if r not in pieces and cell not in taken.values()}
+    return TableSeen(
+        (source if "board" in pieces else base).board,
+        kept | taken,
+        (source if "chip" in pieces else base).chip,
+        base.unsure - pieces,
+    )
+
+
+def present_position(game: Game, live: Live) -> Position:
+    """What a round would start from. A robot that is out of sight, as while markers are moved, is in doubt."""
+    sight = corrected_sight(game, live)
+    if sight is None:
+        return game.position
+    removed = game.corrections.pieces if game.corrections else frozenset()
+    missing = {robot for robot in CHIP_COLORS if robot not in sight.robots and robot not in removed}
+    return Position(sight.board, dict(sight.robots), (sight.unsure - {"chip"}) | missing)
+
+
+def displaced(game: Game, live: Live) -> dict[Color, Cell]:
+    """The robots that surely stand off their start cells, and where."""
+    sight, played = corrected_sight(game, live), game.rounds[-1] if game.rounds else None
+    if sight is None or played is None:
+        return {}
+    start = played.start.robots
+    return {r: at for r, at in sight.robots.items() if r not in sight.unsure and start.get(r, at) != at}
+
+
+def robots_are_back(game: Game, live: Live) -> bool:
+    sight = corrected_sight(game, live)
+    return sight is not None and game.rounds[-1].start.robots.items() <= sight.robots.items()
+
+
+def see(draft: Draft, sight: TableSeen) -> None:
+    """Take a new sight, and drop each correction whose piece it shows to have moved."""
+    draft.change_live(sight=sight, sees_board=True)
+    if corrections := draft.game.corrections:
+        before = corrections.seen
+        moved: set[str] = {r for r, cell in sight.robots.items() if before.robots.get(r) != cell}
+        moved -= {
+            r
+            for r, cell in sight.robots.items()
+            if r in sight.unsure and corrections.meant.robots.get(r) == cell
+        }
+        if sight.chip != before.chip:
+            moved.add("chip")
+        if sight.board.sections != before.board.sections:
+            moved.add("board")
+        if pieces := corrections.pieces - moved:
+            draft.change(corrections=replace(corrections, pieces=pieces))
+        else:
+            draft.change(corrections=None)
+
+
+def change_camera(draft: Draft, event: CameraChanged) -> None:
+    if not event.sees_board:
+        if draft.game.open_round is None:
+            draft.change(position=present_position(draft.game, draft.live))
+        draft.change_live(sight=None)
+    draft.change_live(sees_board=event.sees_board)
+
+
+def set_right(
+    draft: Draft,
+    *,
+    board: Board | None = None,
+    robots: Mapping[Color, Cell | None] | None = None,
+    chip: Chip | None = None,
+) -> None:
+    """Lay the table's word over what the camera reads now."""
+    seen, earlier, robots = draft.live.sight, draft.game.corrections, robots or {}
+    if seen is None:
+        return
+    pieces: set[str] = {*robots}
+    if board:
+        pieces.add("board")
+    if chip:
+        pieces.add("chip")
+    meant = TableSeen(board or seen.board, {r: cell for r, cell in robots.items() if cell}, chip)
+    if earlier:
+        standing = earlier.pieces - pieces
+        seen, meant = _with_pieces(seen, earlier.seen, standing), _with_pieces(meant, earlier.meant, standing)
+        pieces |= standing
+    draft.change(corrections=Corrections(seen, meant, frozenset(pieces)))
+
+
+def set_start(draft: Draft, start: Position) -> None:
+    """Change the open round's start, and the target's cell with the board."""
+    playing = draft.round
+    goal = playing.goal
+    if start.board != playing.start.board:
+        goal = start.board.goal(playing.chip) if start.board and playing.chip else None
+    draft.change_round(start=start, goal=goal)
+
+
+def follow_position(draft: Draft) -> None:
+    """Store a new layout, and complete a round's start cells while nobody has moved a robot in play."""
+    game, playing = draft.game, draft.game.open_round
+    if draft.live.sight is None:
+        return
+    now = present_position(game, draft.live)
+    if playing is None:
+        if now.board != game.position.board and ("board" not in now.unsure or game.position.board is None):
+            draft.change(position=now)
+    elif game.phase in (Phase.THINKING, Phase.BIDDING):
+        is_new_layout = now.board != playing.start.board and "board" not in now.unsure
+        if playing.start.board is None or (is_new_layout and not playing.bids):
+            set_start(draft, now)
+        else:
+            set_start(draft, _completed(playing.start, now, game.position))
+
+
+def _completed(start: Position, now: Position, left: Position) -> Position:
+    robots, unsure = dict(start.robots), set(start.unsure)
+    for robot in ROBOT_COLORS:
+        cell = now.robots.get(robot)
+        if cell is None and robot in unsure and robot not in now.unsure:
+            robots.pop(robot, None)
+            unsure.discard(robot)
+        if cell is None or robot in now.unsure or any(at == cell for r, at in robots.items() if r != robot):
+            continue
+        # Back where the last round left it: it had only been set aside while its marker was moved.
+        if robot in unsure or robot not in robots or cell == left.robots.get(robot):
+            robots[robot] = cell
+            unsure.discard(robot)
+    if "board" in unsure and "board" not in now.unsure:
+        return Position(now.board, robots, frozenset(unsure - {"board"}))
+    return Position(start.board, robots, frozenset(unsure))

@@ -1,0 +1,193 @@
+"""The game as pages and programs see it. The field names are public; sentences stay `Phrase`s to translate."""
+
+from engine.game import coach
+from engine.game.bidding import CORRECTION_SECONDS, can_cancel, wait_to_bid
+from engine.game.demonstration import is_held_back
+from engine.game.notices import notices
+from engine.game.options import options_json
+from engine.game.position import displaced, present_position
+from engine.game.session import Live, Session
+from engine.game.state import Game, Round, Shortest, Try
+from engine.game.timers import try_ends_at
+from engine.game.tries import late_bids_are_open, moves_so_far
+from engine.game.undo import to_undo
+from engine.moves import Move, slide
+from engine.notation import Json, board_json, chip_json, goal_json, move_json, robots_json
+
+
+def view(session: Session, now: float) -> Json:
+    game, live, time = session.game, session.live, session.time(now)
+    playing = game.open_round
+    position = playing.start if playing else present_position(game, live)
+    hourglass = playing and playing.hourglass
+    closed = [played for played in game.rounds if played.ending]
+    undone = to_undo(session.steps)
+    return {
+        "phase": game.phase,
+        "paused": game.paused,
+        "game": game.number,
+        "round": game.round_id,
+        "round_number": len(game.rounds),
+        "players": _players(game, time),
+        "winners": list(game.winners),
+        "chips_to_win": game.chips_to_win,
+        "chips_left": game.chips_left,
+        "pile": [chip_json(chip) for chip in game.pile],
+        "retired": [chip_json(chip) for chip in sorted(game.retired)],
+        "settings": options_json(game.options),
+        "board": position.board and board_json(position.board),
+        "robots": robots_json(position.robots),
+        "unsure": sorted(position.unsure),
+        "displaced": robots_json(displaced(game, live)) if playing and not live.following else {},
+        "chip": chip_json(playing and playing.chip),
+        "target": goal_json(playing.goal) if playing and playing.goal else None,
+        "round_seconds": playing and round(time - playing.opened_at, 3),
+        "seconds_left": round(max(0.0, hourglass.ends_at - time), 3) if hourglass else None,
+        "extra_minute": bool(hourglass and hourglass.extra),
+        "opening_wanted": bool(playing and playing.pressed_at is not None),
+        "pressed_by": playing and playing.pressed_by,
+        "first_bidder": playing and playing.first_bidder,
+        "bids": _bids(playing, time) if playing else [],
+        "agreed": sorted(playing.agreed) if playing else [],
+        "can_cancel": can_cancel(game),
+        "late_bids_open": late_bids_are_open(game, live),
+        "tries": [try_json(playing, tried) for tried in playing.tries] if playing else [],
+        "current_try": _current_try(game, live, time),
+        "hint": _hint(game, live),
+        "last_round": round_json(game, closed[-1]) if closed else None,
+        "notices": [
+            {**n._asdict(), "actions": list(n.actions), "chip": chip_json(n.chip)}
+            for n in notices(game, live, time)
+        ],
+        "log": [{"message": step.note, "by": step.by} for step in reversed(session.log)],
+        "undo": undone[0].note if undone else None,
+    }
+
+
+def _players(game: Game, time: float) -> list[Json]:
+    """Someone who has left stays listed only while they hold chips."""
+    return [
+        {
+            "id": player.id,
+            "name": player.name,
+            "chips": game.chips_of(player.id),
+            "won": [{"round": r.id, "chip": chip_json(r.chip)} for r in game.rounds if r.winner == player.id],
+            "present": player.present,
+            "seat": player.seat,
+            "delay": player.delay,
+            "extra_moves": player.extra_moves,
+            "wait_seconds": round(wait_to_bid(game, player, time), 3),
+        }
+        for player in game.players
+        if player.present or game.chips_of(player.id)
+    ]
+
+
+def _bids(playing: Round, time: float) -> list[Json]:
+    tried = {attempt.player for attempt in playing.tries}
+    return [
+        {
+            "player": bid.player,
+            "moves": bid.moves,
+            "late": bid.late,
+            "tried": bid.player in tried,
+            "correction_seconds": round(max(0.0, bid.at + CORRECTION_SECONDS - time), 3),
+        }
+        for bid in playing.bids
+    ]
+
+
+def _current_try(game: Game, live: Live, time: float) -> Json | None:
+    playing, following = game.open_round, live.following
+    if playing is None or playing.current is None:
+        return None
+    verdict = playing.current.verdict
+    if following and not is_held_back(game, following):
+        verdict = following.progress.verdict
+    current = playing.current
+    shown = Try(
+        current.player, current.bid, current.begun_at, moves_so_far(game, live), verdict, current.replay
+    )
+    ends_at = try_ends_at(game)
+    return {
+        **try_json(playing, shown),
+        "followed": following is not None,
+        "seconds_left": None if ends_at is None else round(max(0.0, ends_at - time), 3),
+    }
+
+
+def try_json(played: Round, tried: Try) -> Json:
+    verdict = tried.verdict
+    moves = max(tried.moves, verdict.moves if verdict else (), key=len)
+    return {
+        "player": tried.player,
+        "bid": tried.bid,
+        "count": len(moves),
+        "moves": _moves(played, moves),
+        "verdict": verdict and verdict.outcome,
+        "reason": verdict and verdict.reason,
+        "message": verdict and verdict.message,
+        "fault_move": verdict and verdict.fault_move,
+        "fault_cell": list(verdict.fault_cell) if verdict and verdict.fault_cell else None,
+        "replay": tried.replay,
+    }
+
+
+def _moves(played: Round, moves: tuple[Move, ...]) -> list[Json]:
+    """Each with the `path` of cells to draw, which bends at barriers."""
+    board, robots, listed = played.start.board, dict(played.start.robots), []
+    for move in moves:
+        robots[move.robot] = move.start
+        path = slide(board, robots, move.robot, move.direction).path if board and move.direction else ()
+        path = path[: path.index(move.end, 1) + 1] if move.end in path[1:] else (move.start, move.end)
+        listed.append({**move_json(move), "seen": move.seen, "path": [list(cell) for cell in path]})
+        robots[move.robot] = move.end
+    return listed
+
+
+def _hint(game: Game, live: Live) -> Json | None:
+    playing = game.open_round
+    if playing is None or not playing.hint_level or not game.options.hints:
+        return None
+    shortest, level = coach.secret(game, live), playing.hint_level
+    moves = shortest.moves if shortest else ()
+    return {
+        "level": level,
+        "ready": shortest is not None,
+        "count": shortest and shortest.count,
+        "at_least": shortest and shortest.at_least,
+        "robots": sorted({move.robot for move in moves}) if level >= 2 else None,
+        "first_move": _moves(playing, moves[:1])[0] if level >= 3 and moves else None,
+    }
+
+
+def round_json(game: Game, played: Round) -> Json:
+    return {
+        "round": played.id,
+        "round_number": played.id - game.rounds_before,
+        "board": played.start.board and board_json(played.start.board),
+        "robots": robots_json(played.start.robots),
+        "chip": chip_json(played.chip),
+        "target": played.goal and goal_json(played.goal),
+        "bids": [
+            {
+                "player": b.player,
+                "moves": b.moves,
+                "late": b.late,
+                "seconds": round(b.at - played.opened_at, 1),
+            }
+            for b in played.bids
+        ],
+        "first_bidder": played.first_bidder,
+        "tries": [try_json(played, tried) for tried in played.tries],
+        "hints": played.hint_level,
+        "ending": played.ending,
+        "winner": played.winner,
+        "shortest": _shortest(played, played.shortest)
+        if played.shortest and game.options.show_solution
+        else None,
+    }
+
+
+def _shortest(played: Round, shortest: Shortest) -> Json:
+    return {"count": shortest.count, "at_least": shortest.at_least, "moves": _moves(played, shortest.moves)}
