@@ -2,7 +2,8 @@
 
 from calibration.errors import CalibrationError, NoBoardError
 from calibration.finding import find_board
+from calibration.following import BoardFollower
 from calibration.pose import Camera
 from calibration.view import BoardView
 
-__all__ = ["BoardView", "CalibrationError", "Camera", "NoBoardError", "find_board"]
+__all__ = ["BoardFollower", "BoardView", "CalibrationError", "Camera", "NoBoardError", "find_board"]

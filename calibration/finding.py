@@ -15,7 +15,7 @@ from calibration.seeds import seeds_by_level
 from calibration.view import BoardView
 
 
-def find_board(image: Image) -> BoardView:
+def find_board(image: Image, *, thorough: bool = True) -> BoardView:
     pyramid = Pyramid(image)
     for seeds in seeds_by_level(pyramid):
         for seed in seeds[:4]:

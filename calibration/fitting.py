@@ -63,8 +63,19 @@ class Fit:
     """How far each point is from its place, in cells."""
 
 
-def fit_grid(grid: Grid, ideal: Array, pixels: Array, tolerance: float, *, by_section: bool = False) -> Fit:
-    """Improve `grid` so that the `ideal` points fall on `pixels`. Errors over `tolerance` cells count little."""
+def fit_grid(
+    grid: Grid,
+    ideal: Array,
+    pixels: Array,
+    tolerance: float,
+    *,
+    trust: Array | float = 1.0,
+    by_section: bool = False,
+) -> Fit:
+    """Improve `grid` so that the `ideal` points fall on `pixels`.
+
+    Errors over `tolerance` cells count little. `trust` weighs each point's x and y.
+    """
     middle = ideal.mean(axis=0)
     to_cells = translation(-middle) @ np.linalg.inv(grid.homography)
     lens = grid.lens
@@ -79,10 +90,10 @@ def fit_grid(grid: Grid, ideal: Array, pixels: Array, tolerance: float, *, by_se
 
     for loosening in (4, 2, 1, 1):
         seen, miss = misses()
-        weights = np.repeat(1 / (1 + (miss**2).sum(axis=1) / (tolerance * loosening) ** 2) ** 2, 2)
+        weights = trust / (1 + (miss**2).sum(axis=1, keepdims=True) / (tolerance * loosening) ** 2) ** 2
         bent = transform(to_cells, replace(lens, bend=lens.bend + 1e-4).straighten(pixels))
-        slopes = np.column_stack([_homography_slopes(seen), (bent - seen).ravel() / 1e-4, -modes])
-        weighted = slopes.T * weights
+        slopes = np.column_stack([homography_slopes(seen), (bent - seen).ravel() / 1e-4, -modes])
+        weighted = slopes.T * np.broadcast_to(weights, miss.shape).ravel()
         pull = stiffness * np.concatenate([np.zeros(8), [lens.bend], amounts])
         step = np.linalg.solve(weighted @ slopes + np.diag(stiffness), -weighted @ miss.ravel() - pull)
         to_cells = (np.eye(3) + np.append(step[:8], 0).reshape(3, 3)) @ to_cells
@@ -93,7 +104,7 @@ def fit_grid(grid: Grid, ideal: Array, pixels: Array, tolerance: float, *, by_se
     return Fit(fitted, _section_maps(amounts), np.linalg.norm(misses()[1], axis=1))
 
 
-def _homography_slopes(points: Array) -> Array:
+def homography_slopes(points: Array) -> Array:
     x, y = points.T
     zero, one = np.zeros_like(x), np.ones_like(x)
     along_x = [x, y, one, zero, zero, zero, -x * x, -x * y]

@@ -56,7 +56,7 @@ def dense_map(
 
     `to_pixels` must be smooth: it is evaluated on a coarse mesh, and interpolated.
     """
-    step = max(1, pixels_per_cell // 3)
+    step = -(-pixels_per_cell * 2 // 3)
     columns, rows = (-(-length // step) + 2 for length in size)
     mesh = (lattice(np.arange(columns), np.arange(rows)) - 0.5) * (step / pixels_per_cell) + np.asarray(start)
     coarse = np.clip(to_pixels(mesh), -3e4, 3e4).astype(np.float32).reshape(rows, columns, 2)

@@ -29,6 +29,11 @@ class Survey:
     bars: Array
     """Dark bars on the north, east, south and west of each cell."""
 
+    @property
+    def is_uncovered(self) -> bool:
+        """Whether every section shows about as much floor as one with only its print and robots does."""
+        return bool((by_section(self.floor) >= 0.7 * by_section(self.visible)).all())
+
 
 def refine(pyramid: Pyramid, view: BoardView, cell: Array | None = None) -> Survey | None:
     """`view` must be right to a third of a cell. `cell` is the average cell, if it is known."""
@@ -42,12 +47,22 @@ def refine(pyramid: Pyramid, view: BoardView, cell: Array | None = None) -> Surv
         if matches.found.sum() < _FEWEST_CELLS:
             return None
         ideal, seen = matches.points(np.zeros(2))
-        fit = fit_grid(Grid(view.homography, view.lens), ideal, view.to_image(seen), 0.1, by_section=True)
+        bars = bars_around(grey, 3)[:, 1:-1, 1:-1]
+        grid = Grid(view.homography, view.lens)
+        trust = _trust(bars)[matches.found]
+        fit = fit_grid(grid, ideal, view.to_image(seen), 0.1, trust=trust, by_section=True)
         view = replace(view, homography=fit.grid.homography, lens=fit.grid.lens, sections=fit.sections)
     floor = matches.found.copy()
     floor[matches.found] = fit.errors < _IN_PLACE
     view = replace(view, camera=recover_camera(view.homography, view.lens))
-    return Survey(view, visible, floor, bars_around(grey, 3)[:, 1:-1, 1:-1])
+    return Survey(view, visible, floor, bars)
+
+
+def _trust(bars: Array) -> Array:
+    """A wall, the border or a seam pulls a cell's match towards itself, but not along itself."""
+    north, east, south, west = bars
+    at_edge = np.isin(np.arange(SIZE), (0, HALF - 1, HALF, SIZE - 1))
+    return np.where(np.stack([east | west | at_edge, north | south | at_edge[:, None]], axis=-1), 0.03, 1.0)
 
 
 def by_section(cells: Array) -> Array:

@@ -1,0 +1,173 @@
+"""Keeping the view on the board through a video: bumps, a shaking camera, arms and changing light.
+
+Each step is tried only if the one before it fails:
+
+1. a few landmarks are where they were, so nothing has moved;
+2. all landmarks, each a little off, give the move;
+3. blocks of a thumbnail give a jump of up to three cells;
+4. now and then, the board is searched for afresh.
+
+Frames are always compared with one remembered picture, never with each other, so errors do not add up.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.errors import NoBoardError
+from calibration.finding import find_board
+from calibration.fitting import homography_slopes, translation
+from calibration.geometry import BOARD_CORNERS, HALF, Array, Image, transform
+from calibration.jumps import find_jump, likeness, thumbnail
+from calibration.landmarks import Landmarks, Shifts
+from calibration.pose import recover_camera
+from calibration.pyramid import Pyramid
+from calibration.refining import CELL_MIDDLES, refine
+from calibration.view import BoardView
+
+# Distances are in cells.
+_STILL = 0.025
+_AGREEING = 0.06
+_NEW_POSE = 0.4
+_WORTH_REFITTING = 0.1
+
+_GLANCE = 10
+_FEWEST_LANDMARKS = 7
+_STEPS = 5
+_STALE_SHARE = 0.8
+_STALE_FRAMES = 45
+_FIRST_SEARCH = 4
+_SEARCH_PERIOD = 32
+
+_FROM_MIDDLE = translation(np.full(2, HALF))
+_TO_MIDDLE = translation(np.full(2, -HALF))
+# A frame's move is held to a turn and a shift unless the landmarks insist: arms may hide a whole side.
+_BENDS = np.array(
+    [
+        [1, 0, 0, 0, -1, 0, 0, 0],
+        [0, 1, 0, 1, 0, 0, 0, 0],
+        [0, 0, 0, 0, 0, 0, 12, 0],
+        [0, 0, 0, 0, 0, 0, 0, 12],
+    ]
+)
+_STIFFNESS = 4.0 * _BENDS.T @ _BENDS + 1e-3 * np.eye(8)
+
+
+class BoardFollower:
+    """Follows the board from `view`, which must fit `image`. Board coordinates stay fixed to the board.
+
+    `lost_frames` counts the frames since the board was last recognised; `view` stays as it was meanwhile.
+    """
+
+    def __init__(self, view: BoardView, image: Image) -> None:
+        self.lost_frames = 0
+        self._remember(view, image)
+
+    def follow(self, image: Image) -> BoardView:
+        """The view for this frame: the very same object as before, unless the board has moved."""
+        if (image.shape[1], image.shape[0]) == self.view.size and self._keep_up(image):
+            self.lost_frames = 0
+            if self._stale_frames >= _STALE_FRAMES:
+                self._refresh(image)
+        else:
+            self.lost_frames += 1
+            if _is_due(self.lost_frames, _FIRST_SEARCH, _SEARCH_PERIOD):
+                self._search(image)
+        return self.view
+
+    def _remember(self, view: BoardView, image: Image) -> None:
+        self.view = self._posed = view
+        self._landmarks = Landmarks(view, image)
+        self._thumbnail = thumbnail(view, image)
+        self._stale_frames = 0
+
+    def _keep_up(self, image: Image) -> bool:
+        homography = self.view.homography
+        glance = self._landmarks.measure(image, homography, _GLANCE)
+        if len(glance.places) >= _GLANCE - 1 and np.abs(glance.offsets).max() < _STILL:
+            self._stale_frames = 0
+            return True
+        settled = self._settle(image, homography)
+        if settled is None and _is_due(self.lost_frames + 1, 1, 4):
+            jump = find_jump(self._thumbnail, thumbnail(self.view, image))
+            settled = None if jump is None else self._settle(image, homography @ jump)
+        if settled is None:
+            return False
+        moved, agreeing = settled
+        is_stale = agreeing < _STALE_SHARE * len(self._landmarks)
+        self._stale_frames = self._stale_frames + 1 if is_stale else 0
+        if moved is not homography:
+            self._move_to(moved)
+        return True
+
+    def _settle(self, image: Image, homography: Array) -> tuple[Array, int] | None:
+        """The homography that puts the landmarks in their places, and how many agree with it."""
+        for step in range(_STEPS):
+            shifts = self._landmarks.measure(image, homography)
+            if len(shifts.places) < _FEWEST_LANDMARKS - 2:
+                return None
+            move, agreeing, size = _common_move(shifts)
+            if size < _STILL and step == 0:
+                return (homography, agreeing) if agreeing >= _FEWEST_LANDMARKS else None
+            homography = homography @ move
+            if size < _AGREEING and (step or agreeing > len(self._landmarks) / 2):
+                return (homography, agreeing) if agreeing >= _FEWEST_LANDMARKS else None
+        return None
+
+    def _move_to(self, homography: Array) -> None:
+        view = replace(self.view, homography=homography / homography[2, 2])
+        since_pose = transform(np.linalg.solve(self._posed.homography, homography), BOARD_CORNERS)
+        if np.abs(since_pose - BOARD_CORNERS).max() > _NEW_POSE:
+            # Only the change is applied, which keeps a camera that the caller had refined.
+            before, now = (recover_camera(each.homography, view.lens) for each in (self._posed, view))
+            x, y, height = view.camera
+            camera = (x + now.x - before.x, y + now.y - before.y, height * now.height / before.height)
+            view = self._posed = view.with_camera(camera)
+        self.view = view
+
+    def _refresh(self, image: Image) -> None:
+        """Many landmarks have been missing for long. If no arm explains it, a section was moved or changed."""
+        self._stale_frames = 0
+        survey = refine(Pyramid(image), self.view)
+        if survey is not None and survey.is_uncovered:
+            change = np.abs(self.view.to_board(survey.view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max()
+            self._remember(
+                survey.view.with_camera(self.view.camera) if change > _WORTH_REFITTING else self.view, image
+            )
+
+    def _search(self, image: Image) -> None:
+        try:
+            found = find_board(image, thorough=False)
+        except NoBoardError:
+            return
+        if found.confidence < 0.5:
+            return
+        turns = [found.turned(quarters) for quarters in range(4)]
+        alike = [likeness(self._thumbnail, thumbnail(turn, image)) for turn in turns]
+        if max(alike) > 0.6:
+            view = turns[int(np.argmax(alike))]
+        else:
+            # Another layout: north stays on the same side of the picture.
+            old = self.view.corners - self.view.corners.mean(axis=0)
+            view = max(turns, key=lambda turn: float((turn.corners * old).sum()))
+        self.lost_frames = 0
+        self._remember(view, image)
+
+
+def _is_due(frames: int, first: int, period: int) -> bool:
+    """At `first` frames, at each double of that, and then once a `period`."""
+    return frames >= first and (frames % period == 0 or (frames < period and frames.bit_count() == 1))
+
+
+def _common_move(shifts: Shifts) -> tuple[Array, int, float]:
+    """The homography that most landmarks moved by, how many did, and how far it takes them."""
+    slopes = homography_slopes(shifts.places - HALF)
+    offsets = shifts.offsets.ravel()
+    expected = np.tile(np.sort(shifts.offsets, axis=0)[len(shifts.offsets) // 2], len(shifts.offsets))
+    for tolerance in (2 * _AGREEING, _AGREEING, _AGREEING / 2):
+        squares = ((offsets - expected) ** 2).reshape(-1, 2).sum(axis=1)
+        weighted = slopes.T * np.repeat((1 + squares / tolerance**2) ** -2, 2)
+        step = np.linalg.solve(weighted @ slopes + _STIFFNESS, weighted @ offsets)
+        expected = slopes @ step
+    move = _FROM_MIDDLE @ (np.eye(3) + np.append(step, 0).reshape(3, 3)) @ _TO_MIDDLE
+    return move, int((squares < _AGREEING**2).sum()), float(np.abs(expected).max())
