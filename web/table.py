@@ -1,0 +1,102 @@
+"""What the pages need from the rest of the program. `referee` supplies it.
+
+Every method may be called from many threads at once. Returned data is JSON-like and may hold `Phrase`s,
+which are rendered in each client's language. A refusal is an `InputError` (400) or a `RefusedError` (409).
+docs/routes.md lists the fields.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from engine.board import Face
+from engine.game.commands import Request
+from engine.notation import Json
+
+Corners = Sequence[tuple[float, float]]
+"""North-west, north-east, south-east, south-west, as fractions of the picture's width and height."""
+
+
+class Table(Protocol):
+    def state(self) -> Json:
+        """`engine.game.view.view` as of this moment, without waiting for the game's loop, and:
+
+        `revision`, `saved`, `camera` {state, advice, corners, manual}, `warnings` and `simulation`.
+        """
+
+    def wait_for_change(self, revision: int, timeout: float) -> int:
+        """Wait until the revision is above this one, or the time is up. Return the present revision."""
+
+    def submit(self, request: Request) -> Json:
+        """Return the answer once the change is on the disk and in `state()`."""
+
+    def simulate(self, action: str) -> None:
+        """One of `state()["simulation"]["actions"]`. Refused at a real table."""
+
+    def shut_down(self) -> None: ...
+
+
+class Sight(Protocol):
+    def camera_view(self) -> bytes | None:
+        """A JPEG of the newest frame with the reading drawn over it."""
+
+    def set_corners(self, corners: Corners | None) -> None:
+        """None lets the referee find the board again by itself."""
+
+    def replay(self, replay_id: str) -> tuple[bytes, str] | None:
+        """An animated picture or a video, with its media type."""
+
+    def exported_try(self, replay_id: str) -> tuple[bytes, str] | None:
+        """What `referee verify` replays, with a name for the file."""
+
+    def read_photo(self, picture: bytes, by: int | None) -> Json:
+        """Set the board, the robots and the chip from a photograph."""
+
+    def faces(self) -> Mapping[str, Face]:
+        """The printed faces and the saved ones, by id."""
+
+    def save_face(self, face: Face) -> str:
+        """Keep a face of the table's own, given as it lies in the north-west, and return its id."""
+
+
+class History(Protocol):
+    def games(self) -> list[Json]:
+        """Newest first, the present one too if it has a round. Each has:
+
+        `game`, `started` (ISO 8601 or None), `finished`, `players` [{id, name, chips}], `winners` (ids)
+        and `round_count`.
+        """
+
+    def game_record(self, number: int) -> Json | None:
+        """As in `games`, with `settings`, and `rounds`: the `round_json` of each round that is over."""
+
+    def figures(self) -> list[Json]:
+        """For each name: `name`, `games`, `wins`, `chips`, `bids`, `first_bids`, `tries`, `successes`,
+        `shortest` (chips won in the fewest moves) and `suggested` {delay, extra_moves}."""
+
+    def delete_history(self) -> None: ...
+
+
+class Access(Protocol):
+    @property
+    def table_code(self) -> str: ...
+
+    @property
+    def has_pin(self) -> bool: ...
+
+    def check_pin(self, pin: str) -> bool: ...
+
+    def join_urls(self) -> list[str]:
+        """The links that let a phone in, code included, the likeliest first. Empty on loopback only."""
+
+
+@dataclass(frozen=True)
+class Backend:
+    table: Table
+    sight: Sight
+    history: History
+    access: Access
+    require_code: bool = False
+    """Whether this machine's own browser needs the table code too."""
+    language: str = "en"
+    """For a browser that asks for none of ours."""

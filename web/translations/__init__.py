@@ -1,0 +1,5 @@
+"""French, English and German."""
+
+from web.translations.catalogues import LANGUAGES, catalogue
+
+__all__ = ["LANGUAGES", "catalogue"]
