@@ -98,7 +98,7 @@ def random_scene(
     max_tilt: float = 50,
     away: bool | None = None,
 ) -> Scene:
-    """A table whose robots and chip are all in sight. `away` puts robots off their markers: by default, odd seeds."""
+    """A table with robots and chip in sight. `away` takes robots off their markers, as odd seeds do."""
     random = Random(f"still {seed}")
     cut = random.random() < 0.15
     size = size or random.choice(SIZES)

@@ -65,7 +65,7 @@ class Studio:
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
         view, room = setting.view, setting.room
-        self.light = light_map(room, view.size)
+        self.light = self._usual_light = light_map(room, view.size)
         self.noise = Noise(room, view.size)
         self._surface = draw_surface(room, view)
         self._print_pixels = 2 * round(0.58 * float(view.scale_at((8, 8, 0))))
@@ -73,7 +73,7 @@ class Studio:
         self.look_from(view)
 
     def look_from(self, view: Viewpoint, *, table_too: bool = False) -> None:
-        """Show the board from elsewhere: it was pushed across the table, or with `table_too` the camera was."""
+        """Show the board after it was pushed across the table or, with `table_too`, the camera was."""
         self.view = view
         if table_too:
             self._surface = draw_surface(self.setting.room, view)
@@ -86,6 +86,11 @@ class Studio:
             Sprite.from_bgra(box, cv2.remap(self._print, places, None, cv2.INTER_LINEAR)).lay_on(self._bare)
         self._drawn: dict[Thing, Drawn] = {}
         self._picture: np.ndarray | None = None
+
+    def relight(self, factors: Sequence[float]) -> None:
+        """Make the light so many times the room's own, per channel."""
+        self.light = cv2.transform(self._usual_light, np.diag(factors))
+        self._picture = None
 
     def picture(self, things: Iterable[Thing]) -> np.ndarray:
         """The lit scene without noise, and darker by the noise's offset. The next call draws over it."""

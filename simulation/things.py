@@ -1,4 +1,4 @@
-"""The things that lie or stand on the table, and how each is drawn. Places are in cells, as the board lies."""
+"""The things on the table, and how each is drawn. Places are in cells, as the board lies."""
 
 from __future__ import annotations
 

@@ -1,0 +1,94 @@
+"""Frames of a timeline, cheaply: the scene is kept, and only hands and moving pieces are drawn anew."""
+
+from __future__ import annotations
+
+import math
+from random import Random
+
+import cv2
+import numpy as np
+
+from simulation.arms import Arm, Pose, draw_arm
+from simulation.room import UNIT_GAIN
+from simulation.sprites import Box, Sprite
+from simulation.studio import Setting, Studio
+from simulation.timeline import Flicker, Hand, Timeline, Values
+from simulation.viewpoint import Viewpoint
+
+_EXPOSURE = 1 / 100
+_GLOW_REACH = 7
+
+
+def view_at(setting: Setting, timeline: Timeline, time: float) -> Viewpoint:
+    return setting.view.after_board_moved(*timeline.bump.at(time))
+
+
+def shaken(timeline: Timeline, size: tuple[int, int], time: float) -> np.ndarray:
+    """The affine matrix by which a shaking hand moves the picture. At time 0 it moves nothing."""
+
+    def wander(phase: float) -> float:
+        return sum(math.sin(time * pace * phase) / pace for pace in (1.1, 2.3, 5.9, 13.0)) * timeline.shake
+
+    matrix = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), wander(0.8) / 20, 1 + wander(0.6) / 2000)
+    matrix[:, 2] += (wander(1.0), wander(-1.37))
+    return matrix
+
+
+class Film:
+    def __init__(self, setting: Setting, timeline: Timeline) -> None:
+        self._setting, self._timeline = setting, timeline
+        self._studio = Studio(setting)
+        self._random = Random(setting.room.seed)
+        self._bump: Values = (0, 0, 0)
+        self._light: Values = (1, 1, 1)
+        self._arms: dict[tuple[Arm, Pose, Pose], list[Sprite]] = {}
+        self._glow: tuple[Flicker, Box, np.ndarray] | None = None
+
+    def frame(self, time: float) -> np.ndarray:
+        """A new BGR picture."""
+        timeline, studio = self._timeline, self._studio
+        self._follow_the_room(time)
+        frame = studio.picture([prop.at(time) for prop in timeline.props.values()]).copy()
+        before, self._arms = self._arms, {}
+        for hand in sorted(timeline.hands, key=lambda hand: hand.motion.at(time)[2]):
+            key = hand.arm, Pose(*hand.motion.at(time)), Pose(*hand.motion.at(time - _EXPOSURE))
+            self._arms[key] = before[key] if key in before else self._draw(hand, *key[1:])
+            for sprite in self._arms[key]:
+                sprite.lay_on(frame)
+        if timeline.flicker and time * timeline.flicker.per_second % 1 > 0.5:
+            box, glow = self._glow_of(timeline.flicker)
+            cv2.add(box.of(frame), glow, box.of(frame))
+        if timeline.shake:
+            size = studio.view.size
+            frame = cv2.warpAffine(frame, shaken(timeline, size, time), size, borderMode=cv2.BORDER_REPLICATE)
+        return cv2.add(frame, studio.noise.draw(self._random), frame)
+
+    def _follow_the_room(self, time: float) -> None:
+        bump, light = self._timeline.bump.at(time), self._timeline.light.at(time)
+        if bump != self._bump:
+            view = view_at(self._setting, self._timeline, time)
+            self._studio.look_from(view, table_too=self._timeline.camera_bumped)
+        if light != self._light:
+            self._studio.relight(light)
+        if (bump, light) != (self._bump, self._light):
+            self._bump, self._light, self._arms, self._glow = bump, light, {}, None
+
+    def _draw(self, hand: Hand, pose: Pose, earlier: Pose) -> list[Sprite]:
+        view = self._studio.view
+        here, there = view.project([pose[:3], earlier[:3]])
+        column, row = np.clip(here, 0, np.array(view.size) - 1).astype(int)
+        light = self._studio.light[row, column] / UNIT_GAIN
+        smear_x, smear_y = np.abs(here - there)
+        return draw_arm(hand.arm, pose, self._setting.room, view, light, (smear_x, smear_y))
+
+    def _glow_of(self, flicker: Flicker) -> tuple[Box, np.ndarray]:
+        if self._glow is None or self._glow[0] != flicker:
+            view = self._studio.view
+            middle = view.project([flicker.at])
+            whole = Box.around(middle, _GLOW_REACH * float(view.scale_at((*flicker.at, 0))))
+            steps = np.linspace(-1, 1, 32)
+            fading = np.clip(1 - np.hypot(*np.meshgrid(steps, steps)), 0, 1) ** 1.5
+            glow = cv2.resize((fading[..., None] * flicker.glow).astype(np.uint8), whole.size)
+            box = whole.within(view.frame)
+            self._glow = flicker, box, box.of(glow, whole)
+        return self._glow[1:]
