@@ -1,0 +1,110 @@
+"""Train one network on files of scenes, and write it to vision/weights. Needs PyTorch 2.9 and onnx.
+
+python -m training.train robots SCENES... --steps 10000
+"""
+
+import argparse
+import pickle
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.random import Generator
+
+from training.networks import TASKS, Labels, Network, Task
+from training.scenes import Scene
+from vision.networks import WEIGHTS
+from vision.patches import network_input
+
+BATCH = 192
+HELD_OUT = 150
+"""Scenes that are only used to report the loss."""
+_SCENES_PER_SHUFFLE = 150
+
+
+def batches(random: Generator, task: Task, scenes: list[Scene]) -> Iterator[Labels]:
+    while True:
+        parts = [
+            task.sample(random, scenes[n]) for n in random.integers(len(scenes), size=_SCENES_PER_SHUFFLE)
+        ]
+        pool = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        order = random.permutation(len(pool["patches"]))
+        for chosen in order[: len(order) // BATCH * BATCH].reshape(-1, BATCH):
+            batch = {name: values[chosen] for name, values in pool.items()}
+            batch["patches"] = network_input(batch["patches"])
+            yield {name: torch.from_numpy(values) for name, values in batch.items()}
+
+
+def relit(patches: torch.Tensor) -> torch.Tensor:
+    """Another exposure, contrast and tint, so that a scene is not known again by its colours."""
+    count = len(patches)
+    gain = (torch.randn(count, 1, 1, 1) * 0.09 + torch.randn(count, 3, 1, 1) * 0.025).exp()
+    shift = torch.randn(count, 1, 1, 1) * 0.1 + torch.randn(count, 3, 1, 1) * 0.03
+    return patches.mul_(gain).add_(2 * (gain - 1) * torch.rand(count, 1, 1, 1) + shift)
+
+
+@torch.no_grad()
+def held_out_losses(network: Network, task: Task, scenes: list[Scene]) -> str:
+    network.eval()
+    totals: Counter[str] = Counter()
+    for _, batch in zip(range(24), batches(np.random.default_rng(0), task, scenes), strict=False):
+        totals.update(
+            {name: float(loss) / 24 for name, loss in task.losses(network(batch["patches"]), batch).items()}
+        )
+    network.train()
+    return " ".join(f"{name} {loss:.4f}" for name, loss in totals.items())
+
+
+def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: int) -> None:
+    matrices = [p for p in network.parameters() if p.ndim == 2]
+    others = [p for p in network.parameters() if p.ndim != 2]
+    optimisers = [
+        torch.optim.Muon(matrices, lr=0.006, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, lr=0.004, weight_decay=0.0, fused=True),
+    ]
+    schedules = [
+        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 50, 1 - step / steps))
+        for optimiser in optimisers
+    ]
+    source = batches(np.random.default_rng(seed), task, scenes[HELD_OUT:])
+    for step, batch in zip(range(1, steps + 1), source, strict=False):
+        network.zero_grad()
+        loss = torch.stack(list(task.losses(network(relit(batch["patches"])), batch).values())).sum()
+        loss.backward()
+        for optimiser, schedule in zip(optimisers, schedules, strict=True):
+            optimiser.step()
+            schedule.step()
+        if step % 1000 == 0 or step == steps:
+            print(f"step {step}: {held_out_losses(network, task, scenes[:HELD_OUT])}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("network", choices=TASKS)
+    parser.add_argument("scenes", type=Path, nargs="+", help="files from training.scenes")
+    parser.add_argument("--steps", type=int, default=10000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--checkpoint", type=Path, help="carry on from this file if it exists, and save to it"
+    )
+    parser.add_argument("--output", type=Path, default=WEIGHTS)
+    options = parser.parse_args()
+    torch.manual_seed(options.seed)
+    task = TASKS[options.network]
+    network = task.build()
+    if options.checkpoint and options.checkpoint.exists():
+        network.load_state_dict(torch.load(options.checkpoint))
+    scenes = []
+    for path in options.scenes:
+        with path.open("rb") as file:
+            scenes += pickle.load(file)
+    train(network, task, scenes, options.steps, options.seed)
+    if options.checkpoint:
+        torch.save(network.state_dict(), options.checkpoint)
+    network.export(options.output / f"{options.network}.onnx")
+
+
+if __name__ == "__main__":
+    main()

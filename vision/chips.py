@@ -1,0 +1,99 @@
+"""Finds the round's chip: face up in the centre, or on its own target."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.board import Board, Target
+from engine.pieces import CHIPS, SIZE, Cell, Chip
+from vision.flat import FlatBoard
+from vision.outputs import Print
+from vision.symbols import glance, study
+
+# A chip anywhere on the plate is within the network's reach of one of these.
+_CENTRE = SIZE / 2 + 0.45 * (np.mgrid[:3, :3].reshape(2, -1).T - 1)
+_WORTH_A_LOOK = 0.04
+_SAME_CHIP = 0.5
+# Nothing is printed in the centre, so a symbol there is a chip even if its rim is lost in the dark.
+_FACE_UP = [Print.CHIP, Print.TARGET]
+# Before looking: the odds of a chip on one given target, against those that the network learnt, and of
+# its being that target's own chip, against any one other.
+_ON_A_TARGET = 0.15
+_OWN_CHIP = 100.0
+
+
+class ChipSeen(NamedTuple):
+    chip: Chip | None
+    confidence: float
+    place: tuple[float, float] | None = None
+
+
+class _Candidate(NamedTuple):
+    presence: float
+    chip: Chip
+    likeness: float
+    place: tuple[float, float]
+
+
+def read_chip(flat: FlatBoard, board: Board, covered: Collection[Cell]) -> ChipSeen:
+    central, in_sight = _in_the_centre(flat)
+    candidates = sorted(central + _on_targets(flat, sorted(board.targets)), key=lambda c: -c.presence)
+    if not candidates or candidates[0].presence < 0.5:
+        if any(target.cell in covered for target in board.targets):
+            in_sight /= 2
+        return ChipSeen(None, in_sight * float(np.prod([1 - c.presence for c in candidates])))
+    best = next((c for c in central if c.presence > 0.5), candidates[0])
+    # Faint signs of a second chip mean little beside a plain first one.
+    rival = max((c.presence for c in candidates if c.chip != best.chip), default=0.0)
+    confidence = best.presence * best.likeness * (1 - rival**4 / 2)
+    return ChipSeen(best.chip, confidence * (1 if best in central else in_sight), best.place)
+
+
+def _in_the_centre(flat: FlatBoard) -> tuple[list[_Candidate], float]:
+    """The candidates, and the chance that no chip could hide there."""
+    scan = glance(flat, _CENTRE)
+    # A robot's head over one side hides no whole chip.
+    in_sight = 1 - float(np.sort(scan.kinds[:, Print.HIDDEN])[-4])
+    presence = scan.kinds[:, _FACE_UP].sum(1)
+    places: list[np.ndarray] = []
+    for index in np.argsort(-presence):
+        place = scan.middles[index]
+        is_new = all(np.linalg.norm(place - other) > _SAME_CHIP for other in places)
+        if presence[index] > _WORTH_A_LOOK and is_new and np.abs(place - SIZE / 2).max() < 1.05:
+            places.append(place)
+    if not places:
+        return [], in_sight
+    seen = study(flat, glance(flat, np.array(places)).middles)
+    candidates = [
+        _Candidate(
+            float(kinds[_FACE_UP].sum()),
+            CHIPS[int(chips.argmax())],
+            float(chips.max()),
+            tuple(middle.tolist()),
+        )
+        for kinds, _, chips, middle in zip(*seen, strict=True)
+    ]
+    return sorted(candidates, key=lambda c: -c.presence), in_sight
+
+
+def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
+    if not targets:
+        return []
+    scan = glance(flat, np.array([target.cell for target in targets]) + 0.5)
+    candidates = []
+    for index in np.flatnonzero(scan.kinds[:, Print.CHIP] > _WORTH_A_LOOK):
+        seen, own = study(flat, scan.middles[[index]]).row(0), targets[index].chip
+        chance, likeness = seen.kinds[Print.CHIP], seen.chips[CHIPS.index(own)]
+        presence = _weighted(chance, _ON_A_TARGET)
+        if likeness > 0.05:
+            candidates.append(
+                _Candidate(presence, own, _weighted(likeness, _OWN_CHIP), tuple(seen.middles.tolist()))
+            )
+        else:  # Perhaps a stray chip, perhaps a misreading: it is never the answer, but it is a doubt.
+            candidates.append(_Candidate(presence * 0.45, own, 0.0, tuple(seen.middles.tolist())))
+    return candidates
+
+
+def _weighted(chance: float, prior_odds: float) -> float:
+    return float(chance * prior_odds / (chance * prior_odds + 1 - chance))

@@ -1,0 +1,77 @@
+"""Finds whatever may be a robot, and where its foot stands. `vision.robots` decides which is which."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.flat import MARGIN, FlatBoard
+from vision.networks import probabilities, run_network
+from vision.outputs import RobotOutput
+from vision.patches import MIRROR, ROBOT_WINDOW, standing_axes, turned_axes
+
+_WORTH_A_LOOK = 0.03
+_MOST_FIGURES = 16
+# Two feet cannot be closer than a robot's width of 0.8 cells.
+_SAME_FIGURE = 0.5
+
+# The closer looks: shifted, turned and mirrored a little, so that their disagreement shows doubt.
+_SHIFTS = 0.09 * turned_axes(np.arange(8) * 3 * np.pi / 4)[:, :, 0]
+_TWISTS = turned_axes(np.array([-0.12, -0.04, 0.04, 0.12]))
+_VIEWS = np.concatenate([_TWISTS, _TWISTS @ MIRROR])
+
+
+class Figure(NamedTuple):
+    foot: np.ndarray
+    spread: float
+    """How far the looks disagree on the foot, in cells."""
+    chances: np.ndarray
+    """By `RobotOutput.COLOR`."""
+    covered: float
+
+
+class _Looks(NamedTuple):
+    feet: np.ndarray
+    chances: np.ndarray
+    covered: np.ndarray
+
+
+def find_figures(flat: FlatBoard, points: np.ndarray) -> tuple[list[Figure], np.ndarray]:
+    """The figures near these points, likeliest first, and the chance that each point is covered."""
+    scan = _look(flat, points, np.eye(2))
+    feet = scan.feet[_distinct(scan, 2 * _MOST_FIGURES, _SAME_FIGURE / 2)]
+    if len(feet):
+        closer = _look(flat, feet, MIRROR)
+        feet = closer.feet[_distinct(closer, _MOST_FIGURES, _SAME_FIGURE)]
+    if not len(feet):
+        return [], scan.covered
+    looks = _look(flat, (feet[:, None] + _SHIFTS).reshape(-1, 2), np.tile(_VIEWS, (len(feet), 1, 1)))
+    each = _Looks(*(part.reshape(len(feet), len(_VIEWS), -1) for part in looks))
+    mean = _Looks(*(part.mean(1) for part in each))
+    spreads = each.feet.std(1).max(1)
+    figures = [
+        Figure(mean.feet[n], float(spreads[n]), mean.chances[n], float(mean.covered[n, 0]))
+        for n in _distinct(mean, _MOST_FIGURES, _SAME_FIGURE)
+    ]
+    return figures, scan.covered
+
+
+def _look(flat: FlatBoard, points: np.ndarray, views: np.ndarray) -> _Looks:
+    axes = standing_axes(flat.lean(points)) @ views
+    outputs = run_network("robots", ROBOT_WINDOW.cut(flat.image, points + MARGIN, axes))
+    return _Looks(
+        points + (axes @ outputs[:, RobotOutput.FOOT, None])[..., 0],
+        probabilities(outputs[:, RobotOutput.COLOR]),
+        0.5 + 0.5 * np.tanh(outputs[:, RobotOutput.COVERED] / 2),
+    )
+
+
+def _distinct(looks: _Looks, most: int, apart: float) -> list[int]:
+    """The likeliest looks that show a robot, leaving out repeats of the same one."""
+    empty = looks.chances[:, RobotOutput.NO_ROBOT]
+    kept: list[int] = []
+    for index in np.argsort(empty, kind="stable"):
+        if 1 - empty[index] < _WORTH_A_LOOK or len(kept) == most:
+            break
+        if (np.linalg.norm(looks.feet[kept] - looks.feet[index], axis=1) > apart).all():
+            kept.append(int(index))
+    return kept

@@ -1,0 +1,127 @@
+"""Decides which figure is which robot, on what cell it stands, and how sure that is."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.board import Board
+from engine.pieces import FLOOR, ROBOT_COLORS, SIZE, Cell, Color
+from vision.figures import Figure, find_figures
+from vision.flat import FlatBoard
+from vision.outputs import RobotOutput
+
+_MIDDLES = np.array(FLOOR) + 0.5
+_BESIDE = np.array(
+    [p for n in range(SIZE) for side in (-0.8, SIZE + 0.8) for p in ((n + 0.5, side), (side, n + 0.5))]
+)
+
+# A foot this far past the floor's edge, in cells, is not in the game.
+_OFF_THE_FLOOR = 0.3
+_FOOT_ERROR = 0.055
+# No chance is taken to be smaller than this: the network learnt from drawings.
+_LEAST = 0.002
+# Every game has the four coloured robots, and most have no fifth.
+_EXPECTED = np.array([3, 3, 3, 3, 0.7])
+_MOST_FIGURES = 8
+_DOUBTFUL = 0.5
+
+
+class RobotsSeen(NamedTuple):
+    cells: dict[Color, Cell]
+    feet: dict[Color, tuple[float, float]]
+    confidence: dict[Color, float]
+    """For all five colours: in its cell, or in its absence."""
+    covered: frozenset[Cell]
+    """The cells under a hand or some other foreign thing."""
+
+
+def read_robots(flat: FlatBoard, board: Board) -> RobotsSeen:
+    figures, covered_chances = find_figures(flat, _MIDDLES)
+    unseen = {cell for cell in FLOOR if not flat.in_frame[cell[::-1]]}
+    covered = (
+        frozenset(cell for cell, chance in zip(FLOOR, covered_chances, strict=True) if chance > 0.6) - unseen
+    )
+    figures = [figure for figure in figures if _overhang(figure.foot) < _OFF_THE_FLOOR][:_MOST_FIGURES]
+    seen = RobotsSeen({}, {}, {}, covered)
+    for color, (figure, chance) in zip(ROBOT_COLORS, share_out(figures), strict=True):
+        seen.confidence[color] = chance
+        if figure is not None:
+            _place(seen, color, figure, board)
+    missing = [color for color in ROBOT_COLORS if color not in seen.cells]
+    strays = [color for color in missing if color is not Color.BLACK] if seen.cells else []
+    if strays:
+        beside = _colors_beside(flat)
+        for color in set(strays) - beside:
+            seen.confidence[color] *= _DOUBTFUL
+    for color in missing:
+        # Hands go where robots are, while the frame's edge cuts where it happens to.
+        seen.confidence[color] *= math.exp(-0.06 * len(covered) - 0.01 * len(unseen))
+    return seen
+
+
+def share_out(figures: Sequence[Figure]) -> list[tuple[Figure | None, float]]:
+    """Give each colour at most one figure, and each figure at most one colour.
+
+    Weighs every way to do so. Returns the likeliest, with each colour's chance over all the ways.
+    """
+    absent = len(figures)
+    odds = np.ones((len(ROBOT_COLORS), absent + 1))
+    for index, figure in enumerate(figures):
+        chances = figure.chances + _LEAST
+        odds[:, index] = _EXPECTED * chances[: RobotOutput.NO_ROBOT] / chances[RobotOutput.NO_ROBOT]
+    choices = np.indices((absent + 1,) * len(ROBOT_COLORS), sparse=True)
+    weights = np.ones(())
+    for color, choice in enumerate(choices):
+        weights = weights * odds[color, choice]
+        for earlier in choices[:color]:
+            weights *= (choice != earlier) | (choice == absent)
+    best = np.unravel_index(weights.argmax(), weights.shape)
+    return [
+        (None if index == absent else figures[index], float(weights.take(index, color).sum() / weights.sum()))
+        for color, index in enumerate(best)
+    ]
+
+
+def _place(seen: RobotsSeen, color: Color, figure: Figure, board: Board) -> None:
+    cell, chance = _cell_of(figure)
+    if figure.chances[ROBOT_COLORS.index(color)] < 0.3 or cell in board.barriers:
+        chance *= _DOUBTFUL
+    seen.confidence[color] *= chance * min(1.0, 1.2 - figure.covered)
+    rival = next((other for other, at in seen.cells.items() if at == cell), None)
+    if rival:
+        seen.confidence[color] = 0.0
+        seen.confidence[rival] *= _DOUBTFUL
+    else:
+        seen.cells[color] = cell
+        seen.feet[color] = float(figure.foot[0]), float(figure.foot[1])
+
+
+def _cell_of(figure: Figure) -> tuple[Cell, float]:
+    """The nearest cell, and the chance that the foot is truly on it."""
+    x, y = FLOOR[int(np.linalg.norm(_MIDDLES - figure.foot, axis=1).argmin())]
+    error = math.hypot(_FOOT_ERROR, 1.5 * figure.spread) * math.sqrt(2)
+    chance = 1.0
+    for axis, start in enumerate((x, y)):
+        # No cell lies beyond the border to be mistaken for.
+        low = start - (_OFF_THE_FLOOR / 2 if start == 0 else 0)
+        high = start + 1 + (_OFF_THE_FLOOR / 2 if start == SIZE - 1 else 0)
+        chance *= (
+            math.erf((high - figure.foot[axis]) / error) - math.erf((low - figure.foot[axis]) / error)
+        ) / 2
+    return (x, y), chance
+
+
+def _overhang(foot: np.ndarray) -> float:
+    return float(np.abs(_MIDDLES - foot).max(1).min() - 0.5)
+
+
+def _colors_beside(flat: FlatBoard) -> set[Color]:
+    figures, _ = find_figures(flat, _BESIDE)
+    return {
+        color
+        for figure in figures
+        for color, chance in zip(ROBOT_COLORS, figure.chances, strict=False)
+        if chance > 0.9 and _overhang(figure.foot) > _OFF_THE_FLOOR
+    }
