@@ -1,6 +1,7 @@
 """Verdicts in a player's words, and the judging of moves that are typed or tapped."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from engine.board import Puzzle
 from engine.errors import InputError
@@ -66,6 +67,12 @@ def _slide_fault(fault: Reason, rules: Rules) -> Phrase:
         Reason.ENDLESS: say("Move {number}: {robot} would go round the barriers for ever."),
         Reason.ENDS_AT_START: say("Move {number}: {robot} would end where it began."),
     }[fault]
+
+
+def in_doubt(verdict: Verdict) -> Verdict:
+    """The verdict rests on a position that was not read surely."""
+    message = say("The referee was not sure of the start. {verdict}", verdict=verdict.message)
+    return replace(verdict, outcome=Outcome.UNSURE, reason=Reason.NOT_SEEN, message=message)
 
 
 def judge_pushes(

@@ -1,23 +1,15 @@
 """What a press and a hold of the table's buttons mean at each moment."""
 
-from enum import StrEnum
-
 from engine.game import bidding, commands, demonstration, evening, rounds
 from engine.game.draft import Draft
-from engine.game.events import Held, Pressed
+from engine.game.events import Held, Hold, Pressed
 from engine.game.position import corrected_sight
 from engine.game.state import Game, Phase
 from engine.phrases import say
 
+SLAP_SECONDS = 1
 LATE_PRESS_SECONDS = 10
 """For this long after the buzzer, a press is someone who was too slow."""
-
-
-class Hold(StrEnum):
-    CANCEL_HOURGLASS = "cancel_hourglass"
-    GIVE_UP = "give_up"
-    EXTRA_MINUTE = "extra_minute"
-    REMATCH = "rematch"
 
 
 def press(draft: Draft, event: Pressed | commands.PressButton) -> None:
@@ -62,7 +54,9 @@ def hold_meaning(game: Game, time: float) -> Hold | None:
     if bidding.extra_minute_is_offered(game, time):
         return Hold.EXTRA_MINUTE
     if playing.hourglass:
-        return Hold.CANCEL_HOURGLASS
+        # Several people slap the button at once, and one may leave a hand on it.
+        is_fresh = time >= playing.hourglass.turned_at + SLAP_SECONDS
+        return Hold.CANCEL_HOURGLASS if is_fresh and game.phase is Phase.BIDDING else None
     return Hold.GIVE_UP if playing.current else None
 
 
@@ -72,13 +66,20 @@ def may_shut_down(game: Game) -> bool:
     return game.paused or not (playing and (playing.hourglass or (playing.current and playing.bids)))
 
 
-def hold(draft: Draft, _: Held) -> None:
-    meaning = hold_meaning(draft.game, draft.now)
-    if meaning is Hold.REMATCH:
+def hold(draft: Draft, event: Held) -> None:
+    """A hold whose moment has passed, as when the hourglass ran out under the hand, does nothing."""
+    playing = draft.game.open_round
+    if event.meaning is Hold.EXTRA_MINUTE:
+        # On its way down the button started the usual hourglass, since it could have been a bid.
+        if playing and playing.hourglass and playing.pressed_at is not None and not playing.bids:
+            draft.change(phase=Phase.THINKING)
+            draft.change_round(hourglass=None, pressed_at=None, pressed_by=None)
+            bidding.take_extra_minute(draft, commands.TakeExtraMinute())
+    elif event.meaning is not hold_meaning(draft.game, draft.now):
+        return
+    elif event.meaning is Hold.REMATCH:
         evening.new_game(draft, commands.NewGame())
-    elif meaning is Hold.EXTRA_MINUTE:
-        bidding.take_extra_minute(draft, commands.TakeExtraMinute())
-    elif meaning is Hold.CANCEL_HOURGLASS:
+    elif event.meaning is Hold.CANCEL_HOURGLASS:
         bidding.cancel_hourglass(draft, commands.CancelHourglass())
-    elif meaning is Hold.GIVE_UP:
+    else:
         demonstration.give_up(draft, commands.GiveUp())

@@ -10,6 +10,7 @@ from engine.board import Board
 from engine.errors import InputError
 from engine.phrases import say, say_count
 from engine.pieces import DIRECTIONS, ROBOT_COLORS, Cell, Chip, Color, Direction
+from engine.sightings import TableSeen
 
 MAX_NAME_LENGTH = 24
 BID_RANGE = range(1, 100)
@@ -159,8 +160,13 @@ class Correct(Command):
     cell: Cell | None = None
     robots: Mapping[Color, Cell | None] | None = None
     board: Board | None = None
-    unsure: frozenset[str] = frozenset()
-    """Pieces that stay in doubt, as after a photograph."""
+
+
+@dataclass(frozen=True)
+class Photograph(Command):
+    """What was read in a phone's picture of the table."""
+
+    seen: TableSeen
 
 
 @dataclass(frozen=True)
@@ -226,9 +232,9 @@ def _read_id(value: object, key: str) -> int:
     return notation.read_number(int(str(value)) if is_digits else value, range(10**9), key)
 
 
-def _read_bid(value: object, key: str) -> int:
+def read_bid(value: object) -> int:
     try:
-        return notation.read_number(value, BID_RANGE, key)
+        return notation.read_number(value, BID_RANGE, "moves")
     except InputError:
         message = say("A bid is a whole number of moves from 1 to {most}.", most=BID_RANGE[-1])
         raise InputError("invalid_bid", message) from None
@@ -239,13 +245,6 @@ def _read_robots(value: object, key: str) -> dict[Color, Cell | None]:
     gone = [notation.read_word(name, ROBOT_COLORS, key) for name, cell in places.items() if cell is None]
     standing = notation.read_robots({name: cell for name, cell in places.items() if cell is not None})
     return {robot: standing.get(robot) for robot in (*gone, *standing)}
-
-
-def _read_pieces(value: object, key: str) -> frozenset[str]:
-    pieces = notation.read_list(value, key)
-    if not all(piece in ("board", *ROBOT_COLORS) for piece in pieces):
-        raise notation.invalid(key, value, "a list out of board and the robots' colours")
-    return frozenset(pieces)
 
 
 def _read_request_id(value: object, key: str) -> str:
@@ -260,7 +259,7 @@ _READERS: dict[str, Callable[[object, str], Any]] = {
         ["opening", "late", "table", "retire", "success", "paused", "keep_players"], notation.read_flag
     ),
     "name": lambda value, _: read_name(value),
-    "moves": _read_bid,
+    "moves": lambda value, _: read_bid(value),
     "seat": lambda value, key: notation.read_number(value, range(1, 21), key),
     "delay": lambda value, key: notation.read_number(value, range(301), key),
     "extra_moves": lambda value, key: notation.read_number(value, range(11), key),
@@ -270,7 +269,6 @@ _READERS: dict[str, Callable[[object, str], Any]] = {
     "direction": lambda value, key: notation.read_word(value, DIRECTIONS, key),
     "robots": _read_robots,
     "board": lambda value, _: notation.read_board(value),
-    "unsure": _read_pieces,
     "settings": notation.read_object,
     "request_id": _read_request_id,
 }

@@ -9,6 +9,7 @@ from engine.game.rounds import require_in_pile, start_round
 from engine.game.state import Phase, Position
 from engine.names import chip_name
 from engine.phrases import say
+from engine.pieces import CHIP_COLORS
 
 
 def correct(draft: Draft, command: commands.Correct) -> None:
@@ -40,7 +41,7 @@ def _correct_position(draft: Draft, command: commands.Correct) -> None:
     if len(set(robots.values())) < len(robots):
         raise RefusedError("cell_taken", say("Another robot stands there. Move that one first."))
     settled = {*named, *(["board"] if command.board else [])}
-    new = Position(command.board or old.board, robots, (old.unsure - settled) | command.unsure)
+    new = Position(command.board or old.board, robots, old.unsure - settled)
     draft.record(say("The board is corrected.") if command.board else say("A robot is corrected."))
     # During a try the robots are away from their start, so the camera is not wrong to see them elsewhere.
     is_at_start = draft.game.phase not in (Phase.DEMONSTRATING, Phase.RESETTING)
@@ -48,6 +49,21 @@ def _correct_position(draft: Draft, command: commands.Correct) -> None:
     draft.change(position=new)
     if playing:
         set_start(draft, new)
+
+
+def take_photograph(draft: Draft, command: commands.Photograph) -> None:
+    game, seen = draft.game, command.seen
+    draft.require_unfinished()
+    if game.phase in (Phase.DEMONSTRATING, Phase.RESETTING) and game.rounds[-1].start.board:
+        raise RefusedError("round_in_play", say("Finish this round first, or shuffle its chip back."))
+    draft.record(say("The board is read from a photograph."))
+    missing = {robot for robot in CHIP_COLORS if robot not in seen.robots}
+    draft.change(position=Position(seen.board, dict(seen.robots), (seen.unsure - {"chip"}) | missing))
+    if game.open_round:
+        set_start(draft, draft.game.position)
+    # A chip that was just won may still lie in the centre.
+    if seen.chip and seen.chip in game.pile and "chip" not in seen.unsure and not game.paused:
+        correct(draft, commands.Correct(target=seen.chip))
 
 
 def accept_position(draft: Draft, _: commands.AcceptPosition) -> None:

@@ -24,7 +24,7 @@ def take_progress(draft: Draft, event: TryFollowed) -> None:
         return
     verdict = event.progress.verdict
     if verdict and draft.round.start.unsure:
-        verdict = _in_doubt(verdict)
+        verdict = reasons.in_doubt(verdict)
     has_moved = len(event.progress.moves) > len(following.progress.moves)
     is_news = verdict is not None and following.progress.verdict is None
     following = replace(
@@ -42,11 +42,6 @@ def take_progress(draft: Draft, event: TryFollowed) -> None:
         return
     if has_moved:
         draft.effects.append(Cue.MOVE)
-
-
-def _in_doubt(verdict: Verdict) -> Verdict:
-    message = say("The referee was not sure of the start. {verdict}", verdict=verdict.message)
-    return replace(verdict, outcome=Outcome.UNSURE, reason=Reason.NOT_SEEN, message=message)
 
 
 def is_held_back(game: Game, following: Following) -> bool:

@@ -1,14 +1,13 @@
 """What the camera, the buttons, the clock and the solver tell the game. People send `commands`."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from engine.board import Puzzle
 from engine.game.state import Shortest
 from engine.rules import Rules
-from engine.sightings import TableSeen
+from engine.sightings import TableSeen as TableSeen
 from engine.verdict import Progress
-
-__all__ = ["CameraChanged", "Held", "Pressed", "Solved", "Started", "TableSeen", "Tick", "TryFollowed"]
 
 
 @dataclass(frozen=True)
@@ -33,9 +32,18 @@ class Pressed:
     seat: int | None = None
 
 
+class Hold(StrEnum):
+    CANCEL_HOURGLASS = "cancel_hourglass"
+    GIVE_UP = "give_up"
+    EXTRA_MINUTE = "extra_minute"
+    REMATCH = "rematch"
+
+
 @dataclass(frozen=True)
 class Held:
-    """A fresh hold of two seconds."""
+    """A hold of two seconds, with what it meant as the button went down."""
+
+    meaning: Hold
 
 
 @dataclass(frozen=True)

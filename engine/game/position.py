@@ -30,7 +30,7 @@ def _with_pieces(base: TableSeen, source: TableSeen, pieces: frozenset[str]) -> 
 
 
 def present_position(game: Game, live: Live) -> Position:
-    """What a round would start from. A robot that is out of sight, as while markers are moved, is in doubt."""
+    """What a round would start from. A robot out of sight, as while markers are moved, is in doubt."""
     sight = corrected_sight(game, live)
     if sight is None:
         return game.position

@@ -171,6 +171,10 @@ class Game:
         return self.rounds[-1] if self.rounds and self.rounds[-1].ending is None else None
 
     @property
+    def current_try(self) -> Try | None:
+        return self.open_round.current if self.open_round else None
+
+    @property
     def present(self) -> tuple[Player, ...]:
         return tuple(player for player in self.players if player.present)
 

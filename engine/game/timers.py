@@ -42,7 +42,7 @@ def _deadlines(game: Game, live: Live) -> Iterator[Alarm]:
 
 
 def try_ends_at(game: Game) -> float | None:
-    current = game.open_round and game.open_round.current
+    current = game.current_try
     if current and current.bid and current.verdict is None and game.options.try_seconds:
         return current.begun_at + game.options.try_seconds
     return None

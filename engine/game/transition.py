@@ -1,8 +1,8 @@
 """The one way in which a game changes.
 
-An event goes to its handler, which edits a draft or refuses. Then the consequences are drawn in a fixed order,
-the same after every event, so that a correction or an undo needs no code of its own to make the turn order and
-the scores follow. If the stored game differs afterwards, that is one step for the journal.
+An event goes to its handler, which edits a draft or refuses. Then the consequences are drawn in a fixed
+order, the same after every event, so that a correction or an undo needs no code of its own to make the turn
+order and the scores follow. If the stored game differs afterwards, that is one step for the journal.
 """
 
 from collections.abc import Callable
@@ -63,6 +63,7 @@ _HANDLERS: dict[type, Callable[[Draft, Any], None]] = {
     commands.Decide: rulings.decide,
     commands.Award: rulings.award,
     commands.Correct: corrections.correct,
+    commands.Photograph: corrections.take_photograph,
     commands.AcceptPosition: corrections.accept_position,
     commands.AskHint: coach.ask_hint,
     commands.SetPaused: evening.set_paused,
@@ -120,4 +121,4 @@ def _author(session: Session, event: object) -> Phrase:
 def expectation(session: Session) -> Expectation:
     game, following = session.game, session.live.following
     board = (game.open_round.start if game.open_round else game.position).board
-    return Expectation(game.phase, board, following and following.attempt)
+    return Expectation(game.phase, board, following.attempt if following else None)

@@ -21,7 +21,7 @@ def next_bid(playing: Round) -> Bid | None:
 
 
 def moves_so_far(game: Game, live: Live) -> tuple[Move, ...]:
-    current = game.open_round and game.open_round.current
+    current = game.current_try
     if current is None:
         return ()
     if current.verdict:

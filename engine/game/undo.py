@@ -34,7 +34,7 @@ def undo(draft: Draft, _: commands.Undo) -> None:
         moments = [*((step.before, step.at) for step in steps), (old, draft.now)]
         left = [same.ends_at - at for game, at in moments if (same := _same_hourglass(game, hourglass))][-1]
         draft.change_round(hourglass=replace(hourglass, ends_at=draft.now + max(0.0, left)))
-    if playing and playing.current and playing.current != (old.open_round and old.open_round.current):
+    if playing and playing.current and playing.current != old.current_try:
         draft.change_round(current=replace(playing.current, begun_at=draft.now))
 
 

@@ -1,4 +1,4 @@
-"""The game as pages and programs see it. The field names are public; sentences stay `Phrase`s to translate."""
+"""The game as pages and programs see it. The field names are public. Sentences stay `Phrase`s."""
 
 from engine.game import coach
 from engine.game.bidding import CORRECTION_SECONDS, can_cancel, wait_to_bid
@@ -39,7 +39,7 @@ def view(session: Session, now: float) -> Json:
         "robots": robots_json(position.robots),
         "unsure": sorted(position.unsure),
         "displaced": robots_json(displaced(game, live)) if playing and not live.following else {},
-        "chip": chip_json(playing and playing.chip),
+        "chip": chip_json(playing.chip if playing else None),
         "target": goal_json(playing.goal) if playing and playing.goal else None,
         "round_seconds": playing and round(time - playing.opened_at, 3),
         "seconds_left": round(max(0.0, hourglass.ends_at - time), 3) if hourglass else None,

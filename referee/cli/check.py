@@ -1,0 +1,45 @@
+"""`referee check`: judge typed moves, on a puzzle or on a picture of the table."""
+
+import argparse
+import time
+
+from engine.board import Puzzle
+from engine.game.commands import read_bid
+from engine.notation import read_pushes, verdict_json
+from engine.reasons import in_doubt, judge_pushes
+from referee.cli.output import add_json_flag, describe_verdict, draw_board, print_json
+from referee.puzzle_files import Entry, add_puzzle_flags, answer_each, chosen_rules, doubt_sentence
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs=1,
+        metavar="PUZZLE-OR-PICTURE",
+        help="a puzzle file, a picture, or - for standard input",
+    )
+    parser.add_argument("--bid", type=int, required=True, metavar="N", help="the most moves allowed")
+    parser.add_argument("--moves", required=True, help='such as "red up, blue left"')
+    add_puzzle_flags(parser)
+    add_json_flag(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    return answer_each(options, _answer)
+
+
+def _answer(options: argparse.Namespace, entry: Entry, puzzle: Puzzle) -> None:
+    bid, pushes = read_bid(options.bid), read_pushes(options.moves)
+    begun = time.perf_counter()
+    verdict = judge_pushes(puzzle, chosen_rules(options), bid, pushes, ended=True).verdict
+    assert verdict is not None
+    if entry.unsure:
+        verdict = in_doubt(verdict)
+    if options.json:
+        print_json(
+            {"id": entry.id, **verdict_json(verdict), "ms": round((time.perf_counter() - begun) * 1000, 3)}
+        )
+        return
+    print(draw_board(puzzle.board, puzzle.robots, puzzle.goal), describe_verdict(verdict), sep="\n")
+    if entry.unsure:
+        print(doubt_sentence(entry.unsure))

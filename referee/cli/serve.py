@@ -1,0 +1,79 @@
+"""`referee serve`: run the table until it is stopped."""
+
+import argparse
+import logging
+import signal
+from dataclasses import replace
+
+import cv2
+
+from hardware.cameras import any_camera_present
+from hardware.machine import is_raspberry_pi
+from referee.network import base_url, join_url
+from referee.service import Service
+from referee.settings import Settings, add_settings_flags, chosen_settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--camera", metavar="SOURCE", help="auto, pi, usb:N, a video file, simulated or none")
+    parser.add_argument(
+        "--host", help="the address to listen on (default: 127.0.0.1); 0.0.0.0 lets phones in"
+    )
+    parser.add_argument("--port", type=_port, help="default: 8000; 0 takes any free one")
+    parser.add_argument(
+        "--require-code", action="store_true", help="ask this machine's browser for the table code too"
+    )
+    add_settings_flags(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    logging.basicConfig(level=logging.WARNING, format="referee: %(message)s")
+    cv2.setNumThreads(1)  # Vision has its own threads, and must leave a core to the pages and the button.
+    settings = _with_flags(chosen_settings(options), options)
+    stop_signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Setting an event here could deadlock with the wait that the signal interrupts.
+        signal.signal(number, lambda received, _: stop_signals.append(received))
+    with Service(settings, require_code=options.require_code) as service:
+        print("\n".join(_greeting(settings, service, options.require_code)), flush=True)
+        while not stop_signals and not service.stopping.wait(0.1):
+            pass
+    return 0
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise argparse.ArgumentTypeError("give a number from 0 to 65535")
+    return int(text)
+
+
+def _with_flags(settings: Settings, options: argparse.Namespace) -> Settings:
+    source = options.camera or settings.camera_source
+    source = source.lower() if source.lower() in ("auto", "simulated", "none") else source
+    if source == "auto" and not is_raspberry_pi() and not any_camera_present():
+        source = "simulated"
+    server = replace(
+        settings.server,
+        host=options.host or settings.server.host,
+        port=settings.server.port if options.port is None else options.port,
+    )
+    if source == "simulated" and options.data is None:
+        # Simulated games stay out of the real table's history.
+        server = replace(server, data=server.data / "simulated")
+    return replace(settings, camera_source=source, server=server)
+
+
+def _greeting(settings: Settings, service: Service, require_code: bool) -> list[str]:
+    host, code = settings.server.host, service.access.table_code
+    own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    phones = service.access.join_urls()
+    needs_code = require_code or (phones and own == host)
+    lines = {
+        "simulated": ["This is a simulated table: no camera is in use, and the players' hands are drawn."],
+        "none": ["No camera is in use: tap the moves, or say who won."],
+    }.get(settings.camera_source, [])
+    lines.append(
+        f"Open {join_url(own, service.port, code) if needs_code else base_url(own, service.port) + '/'}"
+    )
+    lines.append(f"Phones join at {phones[0]}" if phones else "To let phones in, add --host 0.0.0.0")
+    return [*lines, "Ctrl+C stops the referee."]

@@ -1,0 +1,155 @@
+"""The data folder's games: opened once, then only appended to."""
+
+import json
+import logging
+import sqlite3
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import Any, NamedTuple
+
+from filelock import FileLock, Timeout
+
+from engine.errors import InputError, RefusedError
+from engine.game.session import Step
+from engine.game.state import Game
+from engine.notation import Json
+from engine.phrases import Phrase, say
+from referee.journal import codec, database, recovery
+from referee.journal.writer import Writer
+
+BACKUP_SECONDS = 600
+log = logging.getLogger(__name__)
+
+
+class Answered(NamedTuple):
+    """Kept with a step, so that a phone that repeats its request after a restart is not served twice."""
+
+    request_id: str
+    answer: Json
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        """Raises `InputError` if the folder is in use or from a newer release. A bad disk is only a warning."""
+        self._folder, self._path = folder, folder / recovery.JOURNAL
+        self._lock = _lock(folder)
+        self.warning: Phrase | None = None
+        self.on_change: Callable[[], None] = lambda: None
+        is_usable = True
+        try:
+            self.warning = recovery.recover(folder)
+        except InputError:
+            self._lock.release()
+            raise
+        except (OSError, sqlite3.Error) as error:
+            # Appending to what could not be read would mix two games.
+            log.warning("Cannot open the saved games in %s (%s). This game will not be saved.", folder, error)
+            is_usable = False
+        self._is_usable = is_usable
+        self._is_first_step = True
+        self._writer = Writer(self._path if is_usable else None, lambda: self.on_change())
+        self._backing_up, self._closing, self._is_backed_up = Lock(), Event(), False
+        self._backups = Thread(target=self._keep_backups, name="backups", daemon=True)
+        self._backups.start()
+
+    @property
+    def saved(self) -> bool:
+        return self._writer.saved
+
+    def latest_game(self) -> tuple[list[Step], list[Answered]]:
+        rows = self._rows("SELECT step FROM steps WHERE game = (SELECT max(game) FROM steps) ORDER BY id")
+        steps = [json.loads(step) for (step,) in rows]
+        return list(codec.decode_steps(steps)), [
+            Answered(*step["answered"]) for step in steps if step["answered"]
+        ]
+
+    def game_numbers(self) -> list[int]:
+        return [number for (number,) in self._rows("SELECT DISTINCT game FROM steps ORDER BY game")]
+
+    def game(self, number: int) -> Game | None:
+        rows = self._rows("SELECT step FROM steps WHERE game = ? ORDER BY id", number)
+        return codec.decode_game(json.loads(step) for (step,) in rows) if rows else None
+
+    def started(self, number: int) -> float | None:
+        """When its first round was opened, by the wall clock."""
+        query = "SELECT written FROM steps WHERE game = ? AND rounds > 0 ORDER BY id LIMIT 1"
+        return next((written for (written,) in self._rows(query, number)), None)
+
+    def append(self, step: Step, answered: Answered | None = None) -> Future[bool]:
+        # After a start on a read-only disk, the game in memory may be older than the last row.
+        data = {**codec.encode_step(step, whole=self._is_first_step), "answered": answered}
+        self._is_first_step = self._is_backed_up = False
+        game, text = step.after.number, json.dumps(data, separators=(",", ":")).encode()
+        values = game, len(step.after.rounds), time.time(), text, database.checksum(game, text)
+        return self._writer.write(("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?)", values))
+
+    def written(self) -> Future[bool]:
+        """Done when all that was appended so far is on the disk, or has failed to get there."""
+        return self._writer.write()
+
+    def note(self, name: str) -> str | None:
+        return next((value for (value,) in self._rows("SELECT value FROM notes WHERE name = ?", name)), None)
+
+    def set_note(self, name: str, value: str) -> Future[bool]:
+        return self._writer.write(("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value)))
+
+    def delete_games_before(self, number: int) -> None:
+        if not self._writer.write(("DELETE FROM steps WHERE game < ?", (number,))).result():
+            raise RefusedError("not_saved", say("The disk cannot be written to, so nothing is deleted yet."))
+        self._back_up()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._backups.join()
+        self.written().result()
+        if not self._is_backed_up:
+            self._back_up()
+        self._writer.close()
+        self._lock.release()
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        if not (self._is_usable and self._path.exists()):
+            return []
+        try:
+            with closing(database.connect_to_read(self._path)) as connection:
+                has_tables = connection.execute("PRAGMA user_version").fetchone()[0]
+                return connection.execute(query, values).fetchall() if has_tables else []
+        except sqlite3.Error as error:
+            message = say("The saved games cannot be read: {cause}.", cause=str(error))
+            raise RefusedError("unreadable_history", message) from error
+
+    def _keep_backups(self) -> None:
+        while not self._closing.is_set():
+            if not self._is_backed_up:
+                self._back_up()
+            self._closing.wait(BACKUP_SECONDS)
+
+    def _back_up(self) -> None:
+        if not (self._is_usable and self._path.exists()):
+            return
+        with self._backing_up:
+            self._is_backed_up = True
+            try:
+                recovery.back_up(self._folder)
+            except (OSError, sqlite3.Error) as error:
+                self._is_backed_up = False
+                log.warning("Cannot back up the saved games (%s).", error)
+
+
+def _lock(folder: Path) -> FileLock:
+    if folder.exists() and not folder.is_dir():
+        raise InputError("not_a_folder", f"{folder} is a file. Give a folder with --data.")
+    lock = FileLock(folder / "referee.lock", timeout=0, thread_local=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        message = f"Another referee is using {folder}. Stop it, or give another folder with --data."
+        raise InputError("data_in_use", message) from None
+    except OSError:
+        pass  # Where no lock file can be made, no second referee can write either.
+    return lock

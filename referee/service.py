@@ -1,0 +1,190 @@
+"""Puts a whole table together. The demo, the tests and the Pi differ only in their camera and their pins."""
+
+import json
+import logging
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from threading import Event
+from typing import Self
+
+import web
+from engine.errors import InputError, RefusedError
+from engine.game import commands
+from engine.game.options import DEFAULT_OPTIONS, options_json
+from engine.notation import Json
+from engine.phrases import Phrase, say
+from hardware.cameras import Camera, open_camera
+from hardware.errors import HardwareError
+from hardware.notify import Notifier
+from hardware.panel import Panel, Status
+from hardware.power import can_power_off, power_off
+from referee.journal import Journal
+from referee.settings import Settings
+from referee.solving import BackgroundSolver
+from referee.table.access import Access
+from referee.table.history import History
+from referee.table.loop import GameLoop
+from referee.table.panel_link import PanelLink
+from referee.table.sight import Sight
+from referee.table.solver_link import SolverLink
+from web.table import Backend
+from web.translations import catalogue
+
+log = logging.getLogger(__name__)
+
+
+class Service:
+    """A running table, from `with Service(settings)` to the end of the block."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        require_code: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+        camera: Camera | None = None,
+    ) -> None:
+        """`camera` replaces the one that the settings name."""
+        self.stopping = Event()
+        """Set when the host asks to shut down."""
+        self._settings, self._demo = settings, None
+        with ExitStack() as parts:
+            self._journal = Journal(settings.server.data)
+            parts.callback(self._journal.close)
+            self.loop = GameLoop(self._journal, clock)
+            self._connect_panel(parts, clock)
+            self.sight = Sight(camera or self._open_camera(parts), self.loop, settings.server.data)
+            solver = SolverLink(BackgroundSolver(), self.loop.post)
+            parts.callback(solver.solver.close)
+            notifier = Notifier()
+            self.loop.followers += [self.sight.follow, solver.follow, lambda *_: notifier.alive()]
+            self.loop.surroundings = self._surroundings
+            self.access = Access(settings.server.data, settings.server.host)
+            self.history = History(self._journal, lambda: self.loop.session.game, self.sight.keep_replays)
+            server = self._bind(
+                Backend(self, self.sight, self.history, self.access, require_code, settings.language)
+            )
+            self.port = self.access.port = server.port
+            self.loop.start()
+            parts.callback(self.loop.stop)
+            parts.callback(self._pause_hourglass)
+            self._apply_game_settings()
+            self.sight.start()
+            parts.callback(self.sight.stop)
+            server.start()
+            parts.callback(server.stop)
+            notifier.ready()
+            parts.callback(notifier.stopping)
+            self._parts = parts.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._parts.close()
+
+    def state(self) -> Json:
+        return self.loop.state()
+
+    def wait_for_change(self, revision: int, timeout: float) -> int:
+        return self.loop.wait_for_change(revision, timeout)
+
+    def submit(self, request: commands.Request) -> Json:
+        return self.loop.submit(request)
+
+    def simulate(self, action: str) -> None:
+        if self._demo is None:
+            raise RefusedError("not_simulated", say("This is a real table, so nothing is simulated."))
+        self._demo.act(action)
+
+    def shut_down(self) -> None:
+        """The installed service switches the Pi off. Started by hand, only the referee ends."""
+        if not can_power_off():
+            self.stopping.set()
+            return
+        try:
+            power_off()
+        except HardwareError as error:
+            log.error("%s", error)
+            raise RefusedError(error.code, say("The Pi could not be switched off.")) from error
+
+    def _connect_panel(self, parts: ExitStack, clock: Callable[[], float]) -> None:
+        settings = self._settings
+        make_panel = partial(
+            Panel, pins=settings.pins, sound=settings.sound, language=settings.language, clock=clock
+        )
+        self._panel_link = link = PanelLink(make_panel, catalogue(settings.language))
+        link.post, link.shut_down = self.loop.post, self.shut_down
+        self.panel = link.panel
+        self.panel.start()
+        parts.callback(self.panel.close)
+        self.loop.followers += [link.follow, lambda *_: self._signal_camera()]
+
+    def _signal_camera(self) -> None:
+        state = self.sight.describe()["state"]
+        status = {
+            "none": Status.READY,
+            "ready": Status.READY,
+            "starting": Status.STARTING,
+            "no_board": Status.NO_BOARD,
+        }
+        # A sound in mid-round could be taken for the hourglass or a fault.
+        self.panel.signal(
+            status.get(state, Status.NO_CAMERA), sound=self.loop.session.game.open_round is None
+        )
+
+    def _open_camera(self, parts: ExitStack) -> Camera | None:
+        source = self._settings.camera_source
+        if source in ("none", "simulated"):
+            return None
+        try:
+            camera = open_camera(source, self._settings.camera)
+        except HardwareError as error:
+            raise InputError(error.code, str(error)) from error
+        parts.callback(camera.close)
+        return camera
+
+    def _bind(self, backend: Backend) -> web.Server:
+        host, port = self._settings.server.host, self._settings.server.port
+        try:
+            return web.Server(backend, host, port)
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or error
+            message = f"Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port."
+            raise InputError("cannot_listen", message) from error
+
+    def _apply_game_settings(self) -> None:
+        """What was edited in the file since the last start goes before what was chosen on the page."""
+        earlier = json.loads(self._journal.note("game_settings") or "{}")
+        now = dict(self._settings.game_table)
+        if now != earlier:
+            defaults, wanted = options_json(DEFAULT_OPTIONS), options_json(self._settings.game)
+            edited = {key for key in earlier | now if earlier.get(key) != now.get(key)} & defaults.keys()
+            if "rules" in edited:
+                edited |= vars(DEFAULT_OPTIONS.rules).keys()
+            self.loop.submit(commands.Request(commands.SetOptions({key: wanted[key] for key in edited})))
+            self._journal.set_note("game_settings", json.dumps(now))
+
+    def _pause_hourglass(self) -> None:
+        """This stores the exact time left. After a power cut it is the time left at the last step."""
+        playing = self.loop.session.game.open_round
+        if playing and playing.hourglass:
+            self.loop.submit(commands.Request(commands.SetPaused()))
+
+    def _surroundings(self) -> Json:
+        unsaved = say("The game cannot be saved: the disk is full or read-only. You can play on.")
+        warnings: dict[str, Phrase | None] = {
+            "not_saved": None if self._journal.saved else unsaved,
+            "journal_recovered": self._journal.warning,
+            "bad_face": self.sight.own_faces.warning,
+        }
+        if self.panel.problems:
+            warnings["panel"] = say("The button, buzzer or lights have a fault. Run: referee doctor")
+        return {
+            "camera": self.sight.describe(),
+            "warnings": [{"code": code, "message": message} for code, message in warnings.items() if message],
+            "cues": list(self._panel_link.cues),
+            "simulation": self._demo and self._demo.describe(),
+        }

@@ -1,0 +1,24 @@
+"""Who may come in, and by which links."""
+
+from ipaddress import ip_address
+from pathlib import Path
+
+from referee.credentials import Credentials
+from referee.network import join_url, lan_addresses, local_name
+
+
+class Access(Credentials):
+    def __init__(self, data_folder: Path, host: str) -> None:
+        super().__init__(data_folder)
+        self._host = host
+        self.port = 0
+
+    def join_urls(self) -> list[str]:
+        try:
+            address = ip_address(self._host)
+        except ValueError:
+            hosts = [] if self._host == "localhost" else [self._host]
+        else:
+            hosts = [*lan_addresses(), local_name()] if address.is_unspecified else [self._host]
+            hosts = [] if address.is_loopback else hosts
+        return [join_url(host, self.port, self.table_code) for host in hosts]

@@ -1,0 +1,91 @@
+"""Between the game and the panel: presses and holds go in, sounds, speech and lights come out."""
+
+from collections import deque
+from collections.abc import Callable
+from gettext import NullTranslations
+
+from engine.game import events
+from engine.game.buttons import hold_meaning, may_shut_down
+from engine.game.demonstration import is_held_back
+from engine.game.draft import Cue
+from engine.game.session import Session
+from engine.game.state import Phase
+from engine.game.transition import Result
+from engine.game.tries import moves_so_far
+from engine.notation import Json
+from engine.verdict import Outcome
+from hardware.panel import Count, Display, Held, Hold, Hourglass, Panel, Paused, Press, Sound
+
+
+class PanelLink:
+    def __init__(
+        self,
+        make_panel: Callable[[Callable[[Press | Held], None]], Panel],
+        translations: NullTranslations,
+    ) -> None:
+        self.post: Callable[[object], None] = lambda _: None
+        self.shut_down: Callable[[], None] | None = None
+        self.cues: deque[Json] = deque(maxlen=8)
+        """The latest sounds, for a screen that plays them too."""
+        self._translations = translations
+        self._presses: dict[int | None, Press] = {}
+        self._meanings: dict[Press, events.Hold] = {}
+        self._held: Press | None = None
+        self.panel = make_panel(self._take)
+
+    def _take(self, event: Press | Held) -> None:
+        if isinstance(event, Press):
+            self._meanings.pop(self._presses.get(event.seat, event), None)
+            self._presses[event.seat] = event
+            self.post(events.Pressed(event.seat))
+        elif event.hold is Hold.LONG and self.shut_down:
+            self.shut_down()
+        elif meaning := self._meanings.get(event.press):
+            self._held = event.press
+            self.post(events.Held(meaning))
+
+    def follow(self, event: object, before: Session, result: Result) -> None:
+        for effect in result.effects:
+            if isinstance(effect, Cue):
+                self.panel.play(Sound(effect.value))
+                self.cues.append({"id": self.cues[-1]["id"] + 1 if self.cues else 1, "sound": effect.value})
+            else:
+                self.panel.speak(effect.render(self._translations))
+        self.panel.show(display(result.session))
+        if isinstance(event, events.Pressed) and (press := self._presses.get(event.seat)):
+            self._arm(press, before, result.session)
+        elif (
+            isinstance(event, events.Held)
+            and self._held
+            and self.shut_down
+            and may_shut_down(result.session.game)
+        ):
+            self.panel.arm(self._held, Hold.LONG)
+
+    def _arm(self, press: Press, before: Session, after: Session) -> None:
+        """A press that bids never cancels its own hourglass, nor shuts down, however long the hand rests."""
+        holds = []
+        if meaning := hold_meaning(before.game, after.live.time):
+            self._meanings[press] = meaning
+            holds.append(Hold.SHORT)
+        is_bid = before.game.phase is Phase.THINKING and not before.game.paused
+        if self.shut_down and may_shut_down(before.game) and not is_bid:
+            holds.append(Hold.LONG)
+        self.panel.arm(press, *holds)
+
+
+def display(session: Session) -> Display | None:
+    game, live = session.game, session.live
+    if game.open_round and (hourglass := game.open_round.hourglass):
+        seconds = game.options.hourglass_seconds
+        if game.paused:
+            return Paused(hourglass.ends_at - live.time, seconds)
+        return Hourglass(live.origin + hourglass.ends_at, seconds)
+    if game.current_try:
+        following = live.following
+        verdict = following.progress.verdict if following and not is_held_back(game, following) else None
+        return Count(
+            len(moves_so_far(game, live)), fault=bool(verdict and verdict.outcome is Outcome.FAILURE)
+        )
+    last = game.rounds[-1].tries[-1].verdict if game.rounds and game.rounds[-1].tries else None
+    return Count(len(last.moves), fault=last.outcome is Outcome.FAILURE) if last and last.moves else None
