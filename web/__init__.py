@@ -1,0 +1,6 @@
+"""The pages and routes through which players reach the table."""
+
+from web.server import Server
+from web.table import Backend
+
+__all__ = ["Backend", "Server"]

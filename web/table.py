@@ -55,6 +55,9 @@ class Sight(Protocol):
     def faces(self) -> Mapping[str, Face]:
         """The printed faces and the saved ones, by id."""
 
+    def faces_on_board(self) -> Sequence[Face]:
+        """The present board taken apart, clockwise from the north-west. Empty while there is none."""
+
     def save_face(self, face: Face) -> str:
         """Keep a face of the table's own, given as it lies in the north-west, and return its id."""
 

@@ -1,0 +1,119 @@
+"""The Flask app: languages, the guard, refusals and headers. The routes are in `web.routes`."""
+
+import logging
+import mimetypes
+from gettext import NullTranslations
+
+from flask import Flask, Response, make_response, render_template, request
+from flask_babel import Babel, Domain
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from engine.errors import InputError, RefereeError
+from engine.phrases import Phrase, say
+from web import limits
+from web.context import Context, backend, context
+from web.guard import Guard, refuse_other_sites
+from web.routes import BLUEPRINTS
+from web.table import Backend
+from web.translations import LANGUAGES, catalogue
+from web.wire import HttpError, answer, client_language
+
+log = logging.getLogger(__name__)
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class _PoDomain(Domain):
+    """Flask-Babel by itself reads only compiled catalogues."""
+
+    def get_translations(self) -> NullTranslations:
+        return catalogue(client_language())
+
+
+def create_app(supplied: Backend) -> Flask:
+    # Some systems map .js to text/plain, which browsers refuse for modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__)
+    app.extensions["referee"] = Context(supplied, Guard(supplied))
+    Babel(app, locale_selector=_choose_language).domain_instance = _PoDomain()
+    app.jinja_env.globals.update(language=client_language)
+    app.before_request(_check_request)
+    app.after_request(_add_headers)
+    app.register_error_handler(Exception, _refuse)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app
+
+
+def _choose_language() -> str:
+    accepted = [tag.lower().replace("_", "-").partition("-")[0] for tag, q in request.accept_languages if q]
+    wishes = [request.args.get("language"), request.cookies.get("language"), *accepted, backend().language]
+    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+
+
+def _is_api() -> bool:
+    return request.path.startswith("/api/") or request.method not in ("GET", "HEAD")
+
+
+def _check_request() -> None:
+    refuse_other_sites()
+    if not request.path.startswith("/static/"):
+        context().guard.admit(None if _is_api() else request.args.get("code"))
+    if (request.content_length or 0) > limits.body_bytes(request.path):
+        raise too_large(request.path)
+
+
+def too_large(path: str) -> HttpError:
+    if path == limits.PHOTO_PATH:
+        message = say("The photograph is too large: {limit} MB at most.", limit=limits.PHOTO_BYTES >> 20)
+    else:
+        message = say("The request is too large: {limit} kB at most.", limit=limits.JSON_BYTES >> 10)
+    return HttpError(413, "too_large", message)
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(_HEADERS)
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
+def _refuse(error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    if _is_api() or request.accept_mimetypes.best != "text/html":
+        response = answer({"code": refusal.code, "error": refusal.phrase}, refusal.status)
+    else:
+        message = refusal.phrase.render(catalogue(client_language()))
+        page = render_template("refused.html", message=message, asks_code=refusal.status in (403, 429))
+        response = make_response(page, refusal.status)
+    if refusal.retry_seconds:
+        response.headers["Retry-After"] = str(refusal.retry_seconds)
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def _as_refusal(error: Exception) -> HttpError:
+    if isinstance(error, HttpError):
+        return error
+    if isinstance(error, RefereeError):
+        return HttpError(400 if isinstance(error, InputError) else 409, error.code, error.phrase)
+    if isinstance(error, HTTPException):
+        return plain_refusal(error.code or 400)
+    log.error("%s %s failed", request.method, request.path, exc_info=error)
+    return plain_refusal(500)
+
+
+def plain_refusal(status: int) -> HttpError:
+    known: dict[int, tuple[str, Phrase]] = {
+        404: ("not_found", say("There is nothing at this address.")),
+        405: ("wrong_method", say("This address does not take that kind of request.")),
+        500: ("internal_error", say("The referee has a fault of its own. Try again.")),
+    }
+    return HttpError(status, *known.get(status, ("bad_request", say("The request cannot be read."))))

@@ -1,0 +1,97 @@
+"""Who may see and change the table: the table code, the host's PIN, and no other web site."""
+
+import hashlib
+import hmac
+import re
+from ipaddress import IPv6Address, ip_address
+
+from flask import request
+
+from engine.phrases import say
+from web import limits
+from web.guessing import GuessLimit
+from web.table import Backend
+from web.wire import HttpError
+
+CODE_COOKIE = "table_code"
+
+_FORWARDING = re.compile(
+    r"forwarded.*|via|x-forwarded.*|x-original-.*|.*-(real|client|connecting)-ip|client-ip"
+)
+_EVERYONE = "*"
+
+
+class Guard:
+    def __init__(self, backend: Backend) -> None:
+        self._access, self._require_code = backend.access, backend.require_code
+        self._codes = GuessLimit(limits.CODE_GUESSES, limits.CODE_GUESS_SECONDS)
+        self._pins = GuessLimit(limits.PIN_GUESSES, limits.PIN_GUESS_SECONDS)
+        # A PIN is short, and a guest can change their address.
+        self._all_pins = GuessLimit(limits.PIN_GUESSES_OF_ALL, limits.PIN_GUESS_SECONDS)
+
+    def admit(self, linked_code: str | None = None) -> None:
+        if not self._require_code and _is_from_this_machine():
+            return
+        offered = [linked_code, request.headers.get("X-Table-Code"), request.cookies.get(CODE_COOKIE)]
+        digests = [_digest(code) for code in offered if code]
+        if not digests:
+            raise HttpError(403, "code_required", say("Scan the table's QR code, or type the table code."))
+        address, right = request.remote_addr or "", _digest(self._access.table_code)
+        self._codes.require_open(address)
+        if any(hmac.compare_digest(digest, right) for digest in digests):
+            return
+        for digest in digests:
+            self._codes.spend(address, digest)
+        raise HttpError(403, "wrong_code", say("That is not this table's code. Scan its QR code again."))
+
+    def require_pin(self, pin: object) -> None:
+        if not self._access.has_pin:
+            message = say("No host PIN is set. Run “referee setup” on the referee to set one.")
+            raise HttpError(403, "no_pin", message)
+        if type(pin) not in (str, int) or pin == "":
+            raise HttpError(403, "pin_required", say("Type the host PIN."))
+        # Spent before the slow check, so that guesses sent all at once are limited too.
+        address, guess = request.remote_addr or "", object()
+        self._all_pins.require_open(_EVERYONE)
+        self._pins.spend(address, guess)
+        self._all_pins.spend(_EVERYONE, guess)
+        if not self._access.check_pin(str(pin)):
+            raise HttpError(403, "wrong_pin", say("That is not the host PIN."))
+        self._pins.refund(address, guess)
+        self._all_pins.refund(_EVERYONE, guess)
+
+
+def refuse_other_sites() -> None:
+    """A link from elsewhere may open a page, and no more."""
+    origin = request.headers.get("Origin")
+    is_foreign = origin is not None and re.sub("^https?://", "", origin.lower()) != _host()
+    is_embedded = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site") and (
+        request.path.startswith("/api/") or request.headers.get("Sec-Fetch-Dest") != "document"
+    )
+    if is_foreign or is_embedded:
+        raise HttpError(403, "foreign_origin", say("Other web sites cannot use this table."))
+
+
+def _host() -> str:
+    return request.headers.get("Host", "").lower()
+
+
+def _is_from_this_machine() -> bool:
+    """The Host counts too: another site's name can be made to resolve to this machine."""
+    if any(_FORWARDING.fullmatch(name.lower()) for name, _ in request.headers):
+        return False
+    host = re.sub(r":\d+$", "", _host()).strip("[]")
+    return _is_loopback(request.remote_addr or "") and (host == "localhost" or _is_loopback(host))
+
+
+def _is_loopback(text: str) -> bool:
+    try:
+        address = ip_address(text)
+    except ValueError:
+        return False
+    return ((isinstance(address, IPv6Address) and address.ipv4_mapped) or address).is_loopback
+
+
+def _digest(code: str) -> bytes:
+    """People type it in small letters, and in groups."""
+    return hashlib.sha256(re.sub(r"[\s-]", "", code).upper().encode(errors="replace")).digest()

@@ -1,0 +1,68 @@
+"""The camera's view, its corners, replays, and the simulated player."""
+
+from io import BytesIO
+
+from flask import Blueprint, Response, send_file
+
+from engine.notation import invalid, read_list
+from engine.phrases import say
+from web.context import backend
+from web.routes.errands import run_errand
+from web.table import Corners
+from web.wire import HttpError, read_body
+
+routes = Blueprint("camera", __name__, url_prefix="/api")
+
+
+@routes.get("/camera/view")
+def view() -> Response:
+    picture = backend().sight.camera_view()
+    if picture is None:
+        raise HttpError(404, "no_picture", say("The camera has no picture."))
+    return Response(picture, mimetype="image/jpeg")
+
+
+@routes.post("/camera/corners")
+def set_corners() -> Response:
+    body = read_body()
+    corners = None if body.get("corners") is None else _read_corners(body["corners"])
+    return run_errand(body, lambda: backend().sight.set_corners(corners))
+
+
+def _read_corners(value: object) -> Corners:
+    """A corner may lie a little outside the picture."""
+    points = [read_list(point, "A corner") for point in read_list(value, "corners")]
+    numbers = [number for point in points for number in point]
+    if list(map(len, points)) != [2] * 4 or not all(
+        type(n) in (int, float) and -1 <= n <= 2 for n in numbers
+    ):
+        raise invalid("corners", value, "four [x, y], as fractions of the picture")
+    return [(float(x), float(y)) for x, y in points]
+
+
+@routes.get("/replays/<replay_id>")
+def replay(replay_id: str) -> Response:
+    content, media_type = _found(backend().sight.replay(replay_id))
+    # Safari plays a video only from a server that answers range requests.
+    return send_file(BytesIO(content), media_type, conditional=True)
+
+
+@routes.get("/replays/<replay_id>/export")
+def exported_try(replay_id: str) -> Response:
+    content, name = _found(backend().sight.exported_try(replay_id))
+    return send_file(BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+
+
+def _found(kept: tuple[bytes, str] | None) -> tuple[bytes, str]:
+    if kept is None:
+        raise HttpError(404, "no_replay", say("There is no replay of that try."))
+    return kept
+
+
+@routes.post("/simulation")
+def simulate() -> Response:
+    body = read_body()
+    action = body.get("action")
+    if not isinstance(action, str):
+        raise invalid("action", action, "text")
+    return run_errand(body, lambda: backend().table.simulate(action))

@@ -1,0 +1,85 @@
+"""Setting the board from faces or from a photograph."""
+
+from dataclasses import replace
+
+from flask import Blueprint, Response, request
+
+from engine import notation
+from engine.board import Board, Face
+from engine.errors import InputError
+from engine.game import commands
+from engine.notation import Json
+from engine.phrases import say
+from engine.pieces import SIZE
+from web import limits
+from web.context import backend, context
+from web.routes.errands import run_errand
+from web.wire import HttpError, answer, read_body
+
+routes = Blueprint("position", __name__)
+
+
+@routes.get("/api/faces")
+def faces() -> Response:
+    sight = backend().sight
+    known, laid = sight.faces().values(), sight.faces_on_board()
+    return answer({"faces": list(map(_face_json, known)), "on_board": list(map(_face_json, laid))})
+
+
+def _face_json(face: Face) -> Json:
+    printed = notation.board_json(Board(face.walls, face.diagonals, face.targets))
+    del printed["sections"]
+    return {"id": face.id, "group": face.group, **printed}
+
+
+@routes.post("/api/faces")
+def save_face() -> Response:
+    body = read_body()
+    drawn = notation.read_board(body)
+    symbols = [item.cell for part in (drawn.targets, drawn.diagonals) for item in part]
+    if any(max(cell) >= SIZE // 2 for cell in [*symbols, *((wall.x, wall.y) for wall in drawn.walls)]):
+        raise InputError("outside_face", say("A face has eight cells by eight, and lies in the north-west."))
+    if len(set(symbols)) < len(symbols):
+        raise InputError("cell_taken", say("Two things are printed on one cell."))
+    face = Face(None, None, drawn.walls, drawn.targets, drawn.diagonals)
+    return run_errand(body, lambda: {"id": backend().sight.save_face(face)})
+
+
+@routes.post("/api/position/sections")
+def lay_sections() -> Response:
+    body = read_body()
+    names = notation.read_list(body.get("sections"), "sections")
+    if len(names) != 4:
+        raise notation.invalid("sections", names, "four face ids")
+    board = Board.from_faces([_chosen_face(name, quarter) for quarter, name in enumerate(names)])
+    asked = commands.read_request(commands.Command, body)
+    return answer(backend().table.submit(replace(asked, command=commands.Correct(board=board))))
+
+
+def _chosen_face(name: object, quarter: int) -> Face:
+    """None keeps what lies there."""
+    sight = backend().sight
+    if name is None and (laid := sight.faces_on_board()):
+        return laid[quarter]
+    if isinstance(name, str) and (face := sight.faces().get(name)):
+        return face
+    raise InputError("unknown_face", say("Choose a known face for each of the four sections."))
+
+
+@routes.post(limits.PHOTO_PATH)
+def read_photo() -> Response:
+    # A form on another site can send a file, but no header.
+    if not request.headers.get("X-Referee-Upload"):
+        raise HttpError(415, "not_an_upload", say("An upload needs the header X-Referee-Upload."))
+    by = commands.read_request(commands.Command, request.args).by
+
+    def read() -> Json:
+        lock = context().reading_photo
+        if not lock.acquire(blocking=False):
+            raise HttpError(429, "busy", say("Another photograph is being read. Try again in a moment."), 2)
+        try:
+            return backend().sight.read_photo(request.get_data(), by)
+        finally:
+            lock.release()
+
+    return run_errand(request.args, read)

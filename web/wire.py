@@ -1,0 +1,59 @@
+"""JSON in and out, with every `Phrase` in the client's language."""
+
+import json
+
+from flask import Response, request
+from flask_babel import get_locale
+
+from engine.errors import InputError, RefereeError
+from engine.notation import Json, read_object
+from engine.phrases import Phrase, say
+from web.translations import catalogue
+
+
+class HttpError(RefereeError):
+    """A refusal that has a status of its own."""
+
+    def __init__(self, status: int, code: str, message: Phrase, retry_seconds: int | None = None) -> None:
+        super().__init__(code, message)
+        self.status = status
+        self.retry_seconds = retry_seconds
+
+
+def client_language() -> str:
+    return str(get_locale())
+
+
+def encode(data: object, language: str, indent: int | None = None) -> bytes:
+    def render(value: object) -> str:
+        if isinstance(value, Phrase):
+            return value.render(catalogue(language))
+        raise TypeError(f"{type(value).__name__} has no JSON form")
+
+    separators = None if indent else (",", ":")
+    return json.dumps(data, default=render, separators=separators, indent=indent).encode()
+
+
+def answer(data: object, status: int = 200) -> Response:
+    return Response(encode(data, client_language()), status, mimetype="application/json")
+
+
+def read_body() -> Json:
+    """An empty body is an empty object, as most commands have no fields."""
+    if request.mimetype != "application/json":
+        raise HttpError(415, "not_json", say("Send the request as application/json."))
+    try:
+        body = json.loads(request.get_data().strip() or b"{}")
+    except (ValueError, RecursionError):
+        raise InputError("invalid_json", say("The request is not valid JSON.")) from None
+    if _depth(body) > 10:
+        raise InputError("invalid_json", say("The request is nested too deeply."))
+    return dict(read_object(body, "The request"))
+
+
+def _depth(body: object) -> int:
+    depth, level = 0, [body]
+    while level := [value for value in level if isinstance(value, list | dict)]:
+        level = [inner for value in level for inner in (value.values() if isinstance(value, dict) else value)]
+        depth += 1
+    return depth
