@@ -17,24 +17,36 @@ CELL = 16
 # The pattern reaches past the cell, to hold all four of its lines.
 _RIM = 2
 _AGREEMENT = 0.13
+_SHADOW = 0.62
+_NEIGHBOUR_LIKENESS = 0.8
 
 
 @dataclass(frozen=True)
 class Matches:
-    """Rows by columns of cells: how alike each is, how far (x, y) it lies off, and whether it counts."""
+    """Rows by columns of cells: how far (x, y) each lies off, and whether it counts."""
 
-    likeness: Array
     offsets: Array
     found: Array
 
-    def points(self, first_cell: Array) -> tuple[Array, Array]:
-        """The middles of the cells that were found: where they belong, and where they are."""
-        ideal = np.argwhere(self.found)[:, ::-1] + first_cell + 0.5
-        return ideal, ideal + self.offsets[self.found]
+    def pieces(self) -> Array:
+        """A label from 1 up for each found cell, shared by neighbours that lie off alike, as a section's do."""
+        rows, columns = self.found.shape
+        joints = np.zeros((2 * rows - 1, 2 * columns - 1), np.uint8)
+        joints[::2, ::2] = self.found
+        offsets = np.where(self.found[..., None], self.offsets, np.nan)
+        joints[::2, 1::2] = np.abs(np.diff(offsets, axis=1)).max(axis=2) < _AGREEMENT
+        joints[1::2, ::2] = np.abs(np.diff(offsets, axis=0)).max(axis=2) < _AGREEMENT
+        return cv2.connectedComponents(joints, connectivity=4)[1][::2, ::2]
 
 
 def cell_print(grey: Array) -> Array:
     return fine_print(cv2.GaussianBlur(grey, (5, 5), 0.8), 9)
+
+
+def may_be_floor(grey: Array) -> Array:
+    """False for cells much darker than a neighbour, which a dark outline can make look like floor."""
+    brightness = by_cell(grey)[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
+    return brightness > _SHADOW * cv2.dilate(brightness, None)
 
 
 def by_cell(picture: Array) -> Array:
@@ -76,23 +88,32 @@ def likeness_by_offset(detail: Array, cell: Array) -> Array:
     return by_cell(product / np.sqrt(np.maximum(energy, 0) + 0.5))
 
 
-def match_cells(surfaces: Array, visible: Array, reach: float) -> Matches:
-    """Take each cell's best offset within `reach` cells. It counts if it is good and neighbours share it."""
+def match_cells(surfaces: Array, allowed: Array) -> Matches:
+    """Take each cell's best offset. It counts if it is good and neighbours share it."""
     rows, columns = surfaces.shape[:2]
-    middle = CELL // 2
-    span = min(round(reach * CELL), middle - 2)
-    window = surfaces[:, :, middle - span : middle + span + 1, middle - span : middle + span + 1]
-    y, x = np.divmod(window.reshape(rows, columns, -1).argmax(axis=2), 2 * span + 1)
-    y, x = y + middle - span, x + middle - span
+    y, x = np.divmod(surfaces.reshape(rows, columns, -1).argmax(axis=2), CELL)
     row, column = np.indices((rows, columns))
     likeness = surfaces[row, column, y, x]
-    x_part = _vertex(surfaces[row, column, y, x - 1], likeness, surfaces[row, column, y, x + 1])
-    y_part = _vertex(surfaces[row, column, y - 1, x], likeness, surfaces[row, column, y + 1, x])
-    offsets = (np.stack([x + x_part, y + y_part], axis=-1) - middle) / CELL
-    ranked = np.sort(likeness[visible])
+    x_part = _vertex(surfaces[row, column, y, x - 1], likeness, surfaces[row, column, y, (x + 1) % CELL])
+    y_part = _vertex(surfaces[row, column, y - 1, x], likeness, surfaces[row, column, (y + 1) % CELL, x])
+    offsets = (np.stack([x + x_part, y + y_part], axis=-1) - CELL // 2) / CELL
+    ranked = np.sort(likeness[allowed])
     typical = ranked[-min(len(ranked) // 4 + 1, 40)] if len(ranked) else 1.0
-    good = visible & (likeness > max(0.55 * typical, 0.25))
-    return Matches(likeness, offsets, good & (_agreeing_neighbours(offsets, good) >= 2))
+    good = allowed & (likeness > max(0.55 * typical, 0.25))
+    return Matches(offsets, good & (_agreeing_neighbours(offsets, good) >= 2))
+
+
+def repeats_by_one(detail: Array, chosen: Array) -> bool:
+    """False if the chosen cells are only halves: along rows or columns, every second one is more alike."""
+    cells = by_cell(detail).reshape(*chosen.shape, -1)
+    cells = (cells - cells.mean(axis=2, keepdims=True)) * chosen[..., None]
+
+    def alike(cells: Array, chosen: Array, step: int) -> float:
+        pairs = (chosen[step:] & chosen[:-step]).sum()
+        return float(np.einsum("ijk,ijk->", cells[step:], cells[:-step]) / max(pairs, 1))
+
+    both_ways = ((cells, chosen), (cells.swapaxes(0, 1), chosen.T))
+    return all(alike(*way, 1) > _NEIGHBOUR_LIKENESS * alike(*way, 2) for way in both_ways)
 
 
 def _vertex(before: Array, at: Array, after: Array) -> Array:

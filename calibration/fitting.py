@@ -12,6 +12,8 @@ from calibration.geometry import HALF, Array, Lens, section_of, transform
 _MATCH_NOISE = 0.03
 _BEND_SPREAD = 0.04
 _SECTION_SPREADS = np.array([0.05, 0.05, 0.005, 0.0012, 0.0012, 0.0012])
+_PIECE_SPREAD = 0.08
+_TOLERANCE = 0.1
 _BEND_RANGE = (-0.6, 0.15)
 _SECTION_MIDDLES = np.array([[0.5, 0.5], [1.5, 0.5], [1.5, 1.5], [0.5, 1.5]]) * HALF
 # A section's shifts in x and y, its turn, and the stretches and shear of cardboard that does not lie flat.
@@ -63,24 +65,28 @@ class Fit:
     """How far each point is from its place, in cells."""
 
 
-def fit_grid(
-    grid: Grid,
-    ideal: Array,
-    pixels: Array,
-    tolerance: float,
-    *,
-    trust: Array | float = 1.0,
-    by_section: bool = False,
-) -> Fit:
-    """Improve `grid` so that the `ideal` points fall on `pixels`.
+def fit_pieces(grid: Grid, ideal: Array, pixels: Array, pieces: Array) -> Grid:
+    """Improve `grid` so that the `ideal` points fall on `pixels`. Each labelled piece may lie a little aside."""
+    modes = np.kron(pieces[:, None] == np.unique(pieces), np.eye(2))
+    return _fit(grid, ideal, pixels, 1.0, modes, np.full(modes.shape[1], _PIECE_SPREAD))[0]
 
-    Errors over `tolerance` cells count little. `trust` weighs each point's x and y.
-    """
+
+def fit_sections(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> Fit:
+    """The same for points of a placed board. `trust` weighs each point's x and y."""
+    grid, amounts, errors = _fit(
+        grid, ideal, pixels, trust, _section_slopes(ideal), np.tile(_SECTION_SPREADS, 4)
+    )
+    return Fit(grid, _section_maps(amounts), errors)
+
+
+def _fit(
+    grid: Grid, ideal: Array, pixels: Array, trust: Array | float, modes: Array, mode_spreads: Array
+) -> tuple[Grid, Array, Array]:
+    """Gauss-Newton steps on the homography, the bend and the amount of each of the points' further `modes`."""
     middle = ideal.mean(axis=0)
     to_cells = translation(-middle) @ np.linalg.inv(grid.homography)
     lens = grid.lens
-    modes = _section_slopes(ideal) if by_section else np.zeros((2 * len(ideal), 0))
-    spreads = np.concatenate([np.full(8, 10.0), [_BEND_SPREAD], np.tile(_SECTION_SPREADS, 4 * by_section)])
+    spreads = np.concatenate([np.full(8, 10.0), [_BEND_SPREAD], mode_spreads])
     stiffness = (_MATCH_NOISE / spreads) ** 2
     amounts = np.zeros(modes.shape[1])
 
@@ -88,9 +94,9 @@ def fit_grid(
         seen = transform(to_cells, lens.straighten(pixels))
         return seen, seen - (ideal - middle) - (modes @ amounts).reshape(-1, 2)
 
-    for loosening in (4, 2, 1, 1):
+    for loosening in (5, 2, 1):
         seen, miss = misses()
-        weights = trust / (1 + (miss**2).sum(axis=1, keepdims=True) / (tolerance * loosening) ** 2) ** 2
+        weights = trust / (1 + (miss**2).sum(axis=1, keepdims=True) / (_TOLERANCE * loosening) ** 2) ** 2
         bent = transform(to_cells, replace(lens, bend=lens.bend + 1e-4).straighten(pixels))
         slopes = np.column_stack([homography_slopes(seen), (bent - seen).ravel() / 1e-4, -modes])
         weighted = slopes.T * np.broadcast_to(weights, miss.shape).ravel()
@@ -101,7 +107,7 @@ def fit_grid(
         amounts = amounts + step[9:]
     homography = np.linalg.inv(to_cells)
     fitted = Grid(homography / homography[2, 2] @ translation(-middle), lens)
-    return Fit(fitted, _section_maps(amounts), np.linalg.norm(misses()[1], axis=1))
+    return fitted, amounts, np.linalg.norm(misses()[1], axis=1)
 
 
 def homography_slopes(points: Array) -> Array:

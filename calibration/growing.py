@@ -1,6 +1,7 @@
 """Growing a seed into the whole lattice that it is part of, a few cells at a time."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,20 +9,27 @@ import numpy as np
 from calibration.cells import (
     CELL,
     average_cell,
+    by_cell,
     cell_print,
     likeness_by_offset,
     line_offset,
     match_cells,
+    may_be_floor,
     symmetric,
 )
-from calibration.fitting import Grid, fit_grid
+from calibration.fitting import Grid, fit_pieces
 from calibration.geometry import SIZE, Array, Lens, dense_map, is_inside, lattice
 from calibration.pyramid import Pyramid
 from calibration.seeds import Seed
 
 _SEED_CELLS = 2
-_STRIDES = (0, 2, 3, 4, 4, 3, 3, 3, 3)
+_STRIDES = (0, 2, 3, 4, 4, 4, 4, 4)
 _FEWEST_CELLS = 7
+_BOLD_CONTRAST = 0.2
+_REPEATS_WITHIN = 0.8
+_SMALLEST_AREA = 80
+# For each half step (x, y) at which a cell may repeat within itself, the steps of the finer lattice.
+_HALVINGS = {(1, 0): [[0.5, 0], [0, 1]], (0, 1): [[1, 0], [0, 0.5]], (1, 1): [[0.5, -0.5], [0.5, 0.5]]}
 _WIDEST = SIZE + 8
 # Seen steeply and cornerwise, a cell's short diagonal is no longer than its sides.
 _OTHER_STEPS = [np.array(steps) for steps in ([[1, 0], [0, 1]], [[1, 1], [0, 1]], [[1, -1], [0, 1]])] + [
@@ -39,6 +47,22 @@ class Patchwork:
     visible: Array
     found: Array
 
+    @cached_property
+    def is_bold(self) -> bool:
+        """Whether the pattern has far more contrast than the board's faint print."""
+        cell = by_cell(self.grey)[self.found].mean(axis=0)
+        return bool(cell.std() > _BOLD_CONTRAST * cell.mean())
+
+    def explains(self, seed: Seed) -> bool:
+        """Whether the seed repeats as this lattice does at that place, or would if it ran on."""
+        with np.errstate(all="ignore"):
+            cells = self.grid.to_cells(np.vstack([seed.centre, seed.centre + seed.steps.T]))
+            steps = cells[1:] - cells[0]
+            area = abs(np.linalg.det(steps.round()))
+            return bool(
+                np.abs(steps - steps.round()).max() < 0.1 and 0.5 < area < (9 if self.is_bold else 1.5)
+            )
+
 
 def grow(pyramid: Pyramid, seed: Seed) -> Patchwork | None:
     """None if the pattern ends near the seed."""
@@ -54,22 +78,23 @@ def grow(pyramid: Pyramid, seed: Seed) -> Patchwork | None:
             cell = symmetric(average_cell(detail))
         middles = grid.to_image(lattice(np.arange(counts[0]), np.arange(counts[1])) + 0.5)
         visible = is_inside(middles, pyramid.size).reshape(counts[::-1])
-        matches = match_cells(likeness_by_offset(detail, cell), visible, reach=0.4)
+        matches = match_cells(likeness_by_offset(detail, cell), visible & may_be_floor(grey))
+        pieces = matches.pieces()
         found = _largest_group(matches.found)
         if found.sum() < _FEWEST_CELLS:
             return None
-        ideal, seen = replace(matches, found=found).points(np.zeros(2))
-        fit = fit_grid(grid, ideal, grid.to_image(seen), tolerance=0.2)
         patchwork = Patchwork(grid, grey, cell, visible, found)
+        ideal = np.argwhere(found)[:, ::-1] + 0.5
+        better = fit_pieces(grid, ideal, grid.to_image(ideal + matches.offsets[found]), pieces[found])
         low, high = ideal.min(axis=0).astype(int), ideal.max(axis=0).astype(int) + 1
-        has_ended = (low >= 2).all() and (high <= counts - 2).all()
-        is_settled = np.abs(fit.grid.to_cells(grid.to_image(ideal)) - ideal).max() < 0.2
-        if (has_ended and is_settled) or (high - low).max() > _WIDEST:
+        has_ended = stride and (low >= 3).all() and (high <= counts - 3).all()
+        is_settled = np.abs(better.to_cells(grid.to_image(ideal)) - ideal).max() < 0.2
+        if (has_ended and is_settled) or (high - low).max() > _WIDEST or (stride > 2 and patchwork.is_bold):
             break
         in_place = found & (np.abs(matches.offsets).max(axis=2) < 0.08)
         if in_place.sum() > 12:
             cell = symmetric(average_cell(detail, in_place))
-        grid = fit.grid
+        grid = better
     return patchwork
 
 
@@ -80,18 +105,14 @@ def straighten(pyramid: Pyramid, grid: Grid, counts: Array) -> Array:
 
 
 def _largest_group(found: Array) -> Array:
-    """Drops stray cells. A gap of one cell does not part a group."""
-    _, labels = cv2.connectedComponents(cv2.dilate(found.astype(np.uint8), np.ones((2, 2), np.uint8)))
+    """Drops stray cells. An arm or a seam does not part a group."""
+    _, labels = cv2.connectedComponents(cv2.dilate(found.astype(np.uint8), np.ones((4, 4), np.uint8)))
     return found & (labels == np.argmax(np.bincount(labels[found], minlength=1)))
 
 
 def _on_the_lines(pyramid: Pyramid, seed: Seed) -> Grid:
     """The seed's lattice, with its axes along the printed lines and its origin on a crossing."""
-    steps = seed.steps if np.linalg.det(seed.steps) > 0 else seed.steps[:, ::-1]
-    lens = Lens.of_picture(pyramid.size)
-    grid = Grid(np.vstack([np.column_stack([steps, seed.centre]), [0, 0, 1]]), lens)
-    around = grid.from_origin(np.full(2, -_SEED_CELLS))
-    cell = average_cell(cell_print(straighten(pyramid, around, np.full(2, 2 * _SEED_CELLS))))
+    grid, cell = _single_cell(pyramid, seed)
 
     def in_steps(other: Array) -> Array:
         x, y = np.tensordot(other, np.indices((CELL, CELL))[::-1], 1) % CELL
@@ -105,4 +126,24 @@ def _on_the_lines(pyramid: Pyramid, seed: Seed) -> Grid:
     change[:2, :2] = other
     half_pixel = 0.5 / CELL
     change[:2, 2] = other @ (line_offset(in_steps(other)) - half_pixel) + half_pixel
-    return Grid(grid.homography @ change, lens)
+    return Grid(grid.homography @ change, grid.lens)
+
+
+def _single_cell(pyramid: Pyramid, seed: Seed) -> tuple[Grid, Array]:
+    """The seed's lattice and its average cell. A coarse level may take two or four cells for one."""
+    steps = seed.steps if np.linalg.det(seed.steps) > 0 else seed.steps[:, ::-1]
+    for _ in range(3):
+        grid = Grid(
+            np.vstack([np.column_stack([steps, seed.centre]), [0, 0, 1]]), Lens.of_picture(pyramid.size)
+        )
+        around = grid.from_origin(np.full(2, -_SEED_CELLS))
+        cell = average_cell(cell_print(straighten(pyramid, around, np.full(2, 2 * _SEED_CELLS))))
+        cell -= cell.mean()
+        repeats = {
+            half: (cell * np.roll(cell, np.multiply(half, CELL // 2), (1, 0))).sum() for half in _HALVINGS
+        }
+        half = max(repeats, key=lambda half: repeats[half])
+        if repeats[half] < _REPEATS_WITHIN * (cell * cell).sum() or np.linalg.det(steps) < _SMALLEST_AREA:
+            break
+        steps = steps @ _HALVINGS[half]
+    return grid, cell

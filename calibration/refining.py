@@ -1,11 +1,21 @@
 """Fitting a roughly placed board exactly, section by section, and weighing the evidence for the result."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.cells import CELL, average_cell, cell_print, likeness_by_offset, match_cells, symmetric
-from calibration.fitting import Grid, fit_grid
+from calibration.cells import (
+    CELL,
+    average_cell,
+    cell_print,
+    likeness_by_offset,
+    match_cells,
+    may_be_floor,
+    repeats_by_one,
+    symmetric,
+)
+from calibration.fitting import Grid, fit_sections, translation
 from calibration.geometry import HALF, SIZE, Array, is_inside, lattice
 from calibration.placing import bars_around
 from calibration.pose import recover_camera
@@ -13,9 +23,18 @@ from calibration.pyramid import Pyramid
 from calibration.view import BoardView
 
 CELL_MIDDLES = lattice(np.arange(SIZE), np.arange(SIZE)) + 0.5
-_REACHES = (0.4, 0.2)
+
+_WITH_RING = lattice(np.arange(-1, SIZE + 1), np.arange(-1, SIZE + 1)) + 0.5
+_INNER = (slice(1, -1), slice(1, -1))
+_CENTRE = slice(HALF - 1, HALF + 1)
+_OUTWARDS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
+_ROUNDS = 5
+_SETTLED = 0.1
 _FEWEST_CELLS = 30
 _IN_PLACE = 0.12
+_LEAST_IN_SIGHT = 0.72
+_FEWEST_IN_A_SECTION = 8
+_PLENTY_IN_A_SECTION = 24
 
 
 @dataclass(frozen=True)
@@ -24,38 +43,98 @@ class Survey:
 
     view: BoardView
     visible: Array
+    matched: Array
+    """The cells that look like floor."""
     floor: Array
-    """The cells whose print lies just where the view says."""
+    """Those of them that lie just where the view says."""
     bars: Array
     """Dark bars on the north, east, south and west of each cell."""
+    overruns: list[tuple[int, int]]
+    """Each (section, side) where the floor runs on past the place of the border."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all four sections are in sight."""
+        return bool(
+            self.visible.mean() >= _LEAST_IN_SIGHT and by_section(self.floor).min() >= _FEWEST_IN_A_SECTION
+        )
 
     @property
     def is_uncovered(self) -> bool:
         """Whether every section shows about as much floor as one with only its print and robots does."""
         return bool((by_section(self.floor) >= 0.7 * by_section(self.visible)).all())
 
+    @property
+    def confidence(self) -> float:
+        """That of the weakest evidence: a section's floor, how well it fits, the border or the centre."""
+        floor = by_section(self.floor)
+        border = [self._barred((side, side + 2), 0, slice(None)) for side in (0, 1)]
+        centre = self._barred(range(4), HALF + 1, _CENTRE)
+        return float(
+            min(
+                1.0,
+                floor.min() / _PLENTY_IN_A_SECTION,
+                np.interp((floor / by_section(self.matched).clip(1)).min(), (0.5, 0.85), (0, 1)),
+                np.interp(min(*border, centre), (0.2, 0.6), (0, 1)),
+                0.3 if self.overruns else 1.0,
+            )
+        )
+
+    def _barred(self, sides: Iterable[int], row: int, columns: slice) -> float:
+        """The share of floor cells with a bar to the north, in one row of the board turned to each side.
+
+        With no floor to go by, it is a half.
+        """
+        floor = np.array([np.rot90(self.floor, side)[row, columns] for side in sides])
+        bars = np.array([np.rot90(self.bars[side], side)[row, columns] for side in sides])
+        return float(((floor & bars).sum() + 0.5) / (floor.sum() + 1))
+
 
 def refine(pyramid: Pyramid, view: BoardView, cell: Array | None = None) -> Survey | None:
-    """`view` must be right to a third of a cell. `cell` is the average cell, if it is known."""
-    for reach in _REACHES:
+    """`view` must be right to a third of a cell in most sections. `cell` is the average cell, if known."""
+    survey = _survey(pyramid, view, cell)
+    if survey is None or not survey.overruns:
+        return survey
+    # Across a gap of over half a cell, the lattice takes a section's nearest row for the wrong one.
+    sections = survey.view.sections.copy()
+    for section, side in survey.overruns:
+        sections[section] = sections[section] @ translation(_OUTWARDS[side])
+    moved = _survey(pyramid, replace(survey.view, sections=sections), cell)
+    return moved if moved is not None and moved.floor.sum() > survey.floor.sum() else survey
+
+
+def by_section(cells: Array) -> Array:
+    """The sum over each of the four sections."""
+    return cells.reshape(2, HALF, 2, HALF).sum(axis=(1, 3))
+
+
+def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | None:
+    for attempt in range(_ROUNDS):
         grey = pyramid.sample(view.pixel_map(CELL, 1), view.cell_pixels / CELL)
         detail = cell_print(grey)
-        visible = is_inside(view.to_image(CELL_MIDDLES), view.size).reshape(SIZE, SIZE)
+        visible = is_inside(view.to_image(_WITH_RING), view.size).reshape(SIZE + 2, SIZE + 2)
         if cell is None:
             cell = symmetric(average_cell(detail[CELL:-CELL, CELL:-CELL]))
-        matches = match_cells(likeness_by_offset(detail, cell)[1:-1, 1:-1], visible, reach)
-        if matches.found.sum() < _FEWEST_CELLS:
+        with_ring = match_cells(likeness_by_offset(detail, cell), visible & may_be_floor(grey))
+        matched = with_ring.found[_INNER]
+        if matched.sum() < _FEWEST_CELLS:
             return None
-        ideal, seen = matches.points(np.zeros(2))
         bars = bars_around(grey, 3)[:, 1:-1, 1:-1]
-        grid = Grid(view.homography, view.lens)
-        trust = _trust(bars)[matches.found]
-        fit = fit_grid(grid, ideal, view.to_image(seen), 0.1, trust=trust, by_section=True)
+        ideal = CELL_MIDDLES[matched.ravel()]
+        seen = ideal + with_ring.offsets[_INNER][matched]
+        grid, pixels = Grid(view.homography, view.lens), view.to_image(seen)
+        fit = fit_sections(grid, ideal, pixels, _trust(bars)[matched])
+        before = view
         view = replace(view, homography=fit.grid.homography, lens=fit.grid.lens, sections=fit.sections)
-    floor = matches.found.copy()
-    floor[matches.found] = fit.errors < _IN_PLACE
+        if attempt and np.abs(before.to_board(view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max() < _SETTLED:
+            break
+    if not repeats_by_one(detail, with_ring.found):
+        return None
+    floor = matched.copy()
+    floor[matched] = fit.errors < _IN_PLACE
+    in_step = with_ring.found & (np.abs(with_ring.offsets).max(axis=2) < _IN_PLACE)
     view = replace(view, camera=recover_camera(view.homography, view.lens))
-    return Survey(view, visible, floor, bars)
+    return Survey(view, visible[_INNER], matched, floor, bars, _overruns(in_step, bars))
 
 
 def _trust(bars: Array) -> Array:
@@ -65,6 +144,12 @@ def _trust(bars: Array) -> Array:
     return np.where(np.stack([east | west | at_edge, north | south | at_edge[:, None]], axis=-1), 0.03, 1.0)
 
 
-def by_section(cells: Array) -> Array:
-    """The sum over each of the four sections."""
-    return cells.reshape(2, HALF, 2, HALF).sum(axis=(1, 3))
+def _overruns(floor_with_ring: Array, bars: Array) -> list[tuple[int, int]]:
+    overruns = []
+    for side in range(4):
+        beyond, edge = np.rot90(floor_with_ring, side)[:2, 1:-1]
+        runs_on = beyond & edge & ~np.rot90(bars[side], side)[0]
+        overruns += [
+            ((side + half) % 4, side) for half in (0, 1) if runs_on.reshape(2, HALF)[half].sum() >= 3
+        ]
+    return overruns

@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import cv2
 import numpy as np
 
 from calibration.geometry import Array
-from calibration.pyramid import Pyramid, fine_print
+from calibration.pyramid import Pyramid
 
 PATCH = 64
 _PADDED = 96
 _REACH = 26
 _SHORTEST_STEP = 4.5
 _LONGEST_STEP = 21
-_WEAKEST_REPEAT = 0.16
+_WEAKEST_REPEAT = 0.13
+_SIZE_PENALTY = 0.35
+_PALE = 0.5
+_FAINT = (0.12, 0.72)
+_WIDER_THAN_PRINT = np.ones((9, 9), np.uint8)
 _MOST_PIXELS = 6_000_000
 
 _LAGS = np.arange(-_REACH, _REACH + 1)
@@ -38,22 +42,35 @@ class Seed:
         return float(np.sqrt(abs(np.linalg.det(self.steps))))
 
 
-def seeds_by_level(pyramid: Pyramid) -> Iterator[list[Seed]]:
-    """The seeds of each level, strongest first. Coarse levels are cheap, and come first."""
+def seeds_by_level(pyramid: Pyramid, *, board_like: bool) -> Iterator[list[Seed]]:
+    """The seeds of each level, strongest first. Coarse levels are cheap, and come first.
+
+    They come either from the patches that are pale and faint, as the board's nearly always are, or from the rest.
+    """
+    pale = _PALE * np.percentile(pyramid.levels[-1], 95)
     for level in reversed(range(len(pyramid.levels))):
         grey = pyramid.levels[level]
         if grey.size > _MOST_PIXELS or min(grey.shape) < PATCH:
             return
-        detail = fine_print(cv2.GaussianBlur(grey.astype(np.float32), (3, 3), 0.6), 7)
-        stride = int(np.clip(np.sqrt(grey.size) / 9, PATCH * 0.4, PATCH * 1.25))
+        smooth = cv2.GaussianBlur(grey.astype(np.float32), (5, 5), 0.7)
+        stride = int(np.clip(np.sqrt(grey.size) / 12, PATCH * 0.375, PATCH))
         seeds = []
-        for top in _starts(grey.shape[0], stride):
-            for left in _starts(grey.shape[1], stride):
-                found = _repeat_of(detail[top : top + PATCH, left : left + PATCH])
-                if found:
-                    centre = np.array([left, top]) + (PATCH - 1) / 2
-                    seeds.append(Seed(centre * 2**level, found[0] * 2**level, found[1]))
+        for top, left in product(_starts(grey.shape[0], stride), _starts(grey.shape[1], stride)):
+            patch = smooth[top : top + PATCH, left : left + PATCH]
+            darkness = _thin_darkness(patch)
+            mean_darkness = cv2.mean(darkness)[0]
+            is_board_like = cv2.mean(patch)[0] > pale and _FAINT[0] < mean_darkness < _FAINT[1]
+            if is_board_like == board_like and (found := _repeat_of(darkness)):
+                centre = np.array([left, top]) + (PATCH - 1) / 2
+                seeds.append(Seed(centre * 2**level, found[0] * 2**level, found[1]))
         yield sorted(seeds, key=lambda seed: -seed.strength)
+
+
+def _thin_darkness(patch: Array) -> Array:
+    """How much darker than the floor around it each pixel is, from 0 to 1. Walls count little more than lines."""
+    floor = cv2.morphologyEx(patch, cv2.MORPH_CLOSE, _WIDER_THAN_PRINT)
+    depth = floor - patch
+    return depth / (depth + 0.05 * floor + 0.3)
 
 
 def _starts(length: int, stride: int) -> range:
@@ -96,7 +113,7 @@ def _repeat_of(patch: Array) -> tuple[Array, float] | None:
         heights_of_cell = (height(first), height(second), height(diagonal))
         strength = (min(heights_of_cell) + sum(heights_of_cell) / 3) / 2
         # A multiple of the true cell repeats as well as the cell does.
-        merit = strength / area**0.4
+        merit = strength / area**_SIZE_PENALTY
         if merit > best_merit:
             best, best_merit = (first, second, strength), merit
     if best is None or best[2] < _WEAKEST_REPEAT or abs(best[0]) < _SHORTEST_STEP:
