@@ -1,7 +1,10 @@
 """This machine's addresses and name, as phones would use them. Finding them sends nothing."""
 
 import socket
+import tomllib
+from dataclasses import dataclass
 from ipaddress import IPv4Address
+from pathlib import Path
 
 import ifaddr
 
@@ -9,6 +12,21 @@ HOTSPOT_ADDRESS = "10.42.0.1"
 
 # Containers, virtual machines and tunnels, which a phone in the room cannot reach.
 _INNER_INTERFACES = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "wg", "tailscale")
+
+
+@dataclass(frozen=True)
+class Hotspot:
+    name: str
+    password: str
+
+
+def read_hotspot(settings_folder: Path) -> Hotspot | None:
+    """What `install.sh --hotspot` noted beside the settings, if anything."""
+    try:
+        noted = tomllib.loads((settings_folder / "hotspot.toml").read_text("utf-8"))
+        return Hotspot(str(noted["name"]), str(noted["password"]))
+    except (OSError, ValueError, KeyError):
+        return None
 
 
 def lan_addresses() -> list[str]:

@@ -1,5 +1,6 @@
 """Spoken announcements through espeak-ng, one at a time."""
 
+import os
 import queue
 import shutil
 import subprocess
@@ -7,8 +8,11 @@ import threading
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
 from hardware.errors import HardwareError
+
+SOUND_CARDS = Path("/proc/asound")
 
 _MOST_WAITING = 3
 _MOST_CHARACTERS = 300
@@ -19,6 +23,13 @@ def plain_text(text: str) -> str:
     """Names come from guests, and espeak-ng obeys control characters and [[phonemes]]."""
     kept = (" " if letter in "[]<>" or unicodedata.category(letter)[0] == "C" else letter for letter in text)
     return " ".join("".join(kept).split())[:_MOST_CHARACTERS]
+
+
+def _environment() -> dict[str, str]:
+    """Prefer a USB speaker: a Pi's first sound card is an HDMI socket or a jack with nothing in it."""
+    playing = (device.parent for device in sorted(SOUND_CARDS.glob("card[0-9]*/pcm*p")))
+    usb = [card.name.removeprefix("card") for card in playing if (card / "usbid").exists()]
+    return ({"ALSA_CARD": usb[0]} if usb else {}) | dict(os.environ)
 
 
 class Speaker:
@@ -70,7 +81,11 @@ class Speaker:
             if self._closed:
                 return None
             self._speaking = child = subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                env=_environment(),
             )
         try:
             complaints = child.communicate(text.encode(), _LONGEST_SECONDS)[1].decode(errors="replace")

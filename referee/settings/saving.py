@@ -1,6 +1,7 @@
 """Change single settings in a file, keeping its comments and everything else."""
 
 import json
+import re
 from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
@@ -10,19 +11,28 @@ from referee.settings.text import Key, SettingsError, key_lines, read_lines
 from referee.text_files import write_atomically
 
 
-def save_settings(path: Path, changes: Mapping[Key, str | int]) -> None:
-    """A missing file starts as the commented original. Nothing is written that would not load."""
+def save_settings(path: Path, changes: Mapping[Key, str]) -> None:
+    """Apply values as they were typed. Nothing is written that would not load.
+
+    A missing file starts as the commented original.
+    """
     try:
         if path.exists():
             lines = read_lines(path)
         else:
             lines = files(__package__).joinpath("settings.toml").read_text("utf-8").split("\n")
         for key, value in changes.items():
-            _set(lines, key, json.dumps(value))
+            _set(lines, key, _as_toml(value))
         settings_from_lines(lines, path)
         write_atomically(path.resolve(), "\n".join(lines).rstrip("\n") + "\n", mode=0o644)
     except OSError as error:
         raise SettingsError(f"The settings file {path} cannot be written: {error.strerror}.") from None
+
+
+def _as_toml(typed: str) -> str:
+    if re.fullmatch(r"[1-9][0-9]*|0|true|false|\[[0-9, ]*\]", typed):
+        return typed
+    return json.dumps(typed.strip("\"'"), ensure_ascii=False)
 
 
 def _set(lines: list[str], key: Key, value: str) -> None:
