@@ -1,0 +1,231 @@
+"""What the hand may have done between one frame and the next. Each action forks a guess and weighs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engine.judging import costs
+from engine.judging.courses import Course, cell_at, middle
+from engine.judging.evidence import Evidence
+from engine.judging.guess import Doing, Guess
+from engine.judging.story import Story
+from engine.moves import Reason
+from engine.pieces import Cell, Color
+
+# In cells.
+_SET_OFF = 0.35
+_NEAR_STOP = 1.8
+_BRAKING_STEP = 2.0
+_PAST_OBSTACLE = 0.5
+_WOBBLE = 0.25
+_WIDEST_HOP = 2.0
+_NUDGE = 0.6
+
+
+def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
+    """Every way in which the guess goes on, but for those that would cost more than `limit` to begin with."""
+    if guess.doing is Doing.NOTHING:
+        yield _let_go(guess, evidence)
+        yield from _grabs(guess, evidence)
+    elif guess.doing is Doing.HOLDING:
+        yield _hold(guess.fork(), guess.robot, evidence)
+        yield _let_go(guess, evidence)
+        yield from _grabs(guess, evidence)
+        yield from _departures(guess, evidence, limit)
+    elif guess.doing is Doing.SLIDING:
+        yield from _slides(guess, evidence, limit)
+    elif guess.doing is Doing.CARRYING:
+        yield from _carries(guess, evidence, limit)
+
+
+def _let_go(guess: Guess, evidence: Evidence) -> Guess:
+    free = guess.fork()
+    free.doing = Doing.NOTHING
+    free.loosen_grip(costs.REGRIP_DRIFT_SECOND * evidence.seconds)
+    free.weigh(evidence)
+    return free
+
+
+def _grabs(guess: Guess, evidence: Evidence) -> Iterator[Guess]:
+    for robot, place in guess.story.places.items():
+        if guess.doing is Doing.HOLDING and robot is guess.robot:
+            continue
+        if evidence.is_blind or any(abs(hand - place) < costs.HAND_REACH for hand in evidence.hands):
+            held = guess.fork(costs.GRAB)
+            held.place = place
+            if robot is not guess.robot:
+                held.grip *= 0.6
+                held.loosen_grip(costs.GRIP_VARIANCE / 2)
+            yield _hold(held, robot, evidence)
+
+
+def _hold(guess: Guess, robot: Color, evidence: Evidence) -> Guess:
+    guess.doing, guess.robot, guess.course = Doing.HOLDING, robot, None
+    guess.along = guess.farthest = 0.0
+    _move_to(guess, guess.story.places[robot], evidence)
+    guess.weigh(evidence)
+    return guess
+
+
+def _move_to(guess: Guess, place: complex, evidence: Evidence) -> None:
+    guess.loosen_grip(
+        costs.GRIP_DRIFT_CELL * abs(place - guess.place) + costs.GRIP_DRIFT_SECOND * evidence.seconds
+    )
+    guess.place, guess.placed_at = place, evidence.time
+
+
+def _clues(guess: Guess, evidence: Evidence) -> list[tuple[complex, bool]]:
+    """Where the robot in the hand may be, and whether it was glimpsed there."""
+    reach = _reach(guess, evidence) + 1
+    spots = [s for s in guess.spots(guess.robot, evidence) if abs(s.place - guess.place) < reach]
+    clues = [(spot.place, True) for spot in spots]
+    if not any(spot.is_clear and not spot.maybe_marker for spot in spots):
+        hands = [hand - guess.grip for hand in evidence.hands]
+        clues += [(hand, False) for hand in hands if abs(hand - guess.place) < reach + costs.HAND_REACH]
+    return clues
+
+
+def _reach(guess: Guess, evidence: Evidence) -> float:
+    return costs.TOP_SPEED * (evidence.time - guess.placed_at)
+
+
+def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
+    clues = _clues(guess, evidence)
+    shifts = [clue - guess.place for clue, _ in clues]
+    if guess.cost + costs.MOVE > limit or (shifts and max(map(abs, shifts)) < _SET_OFF):
+        return
+    for course in guess.story.courses(guess.robot):
+        heading = complex(*course.slide.direction.step)
+        if not shifts or any((shift / heading).real >= _SET_OFF for shift in shifts):
+            leaving = guess.fork(costs.MOVE)
+            leaving.doing, leaving.course = Doing.SLIDING, course
+            yield from _slides(leaving, evidence, limit)
+    if shifts and guess.cost + costs.CARRY <= limit:
+        lifted = guess.fork(costs.CARRY)
+        lifted.doing = Doing.CARRYING
+        lifted.bounds = (guess.place.real, guess.place.imag) * 2
+        yield from _carries(lifted, evidence, limit)
+
+
+def _slides(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
+    assert guess.course is not None
+    course, clues, reach = guess.course, _clues(guess, evidence), _reach(guess, evidence)
+    if course.length:
+        slid = _advance(guess, course, clues, evidence)
+        yield slid
+        yield from _stops(guess, slid, evidence, limit)
+    if guess.cost + costs.WRONG_STOP > limit:
+        return
+    for beyond in course.trespassing:
+        if guess.along - 1 <= beyond.lawful < guess.along + reach and _leads_past(clues, beyond):
+            through = _advance(guess, beyond, clues, evidence)
+            if through.along > beyond.lawful + _PAST_OBSTACLE:
+                through.cost += costs.WRONG_STOP
+                yield through
+                yield from _stops(guess.fork(costs.WRONG_STOP), through, evidence, limit)
+
+
+def _leads_past(clues: list[tuple[complex, bool]], course: Course) -> bool:
+    obstacle, past = map(middle, course.cells[course.lawful : course.lawful + 2])
+    return any(((clue - obstacle) / (past - obstacle)).real > _PAST_OBSTACLE for clue, _ in clues)
+
+
+def _advance(guess: Guess, course: Course, clues: list[tuple[complex, bool]], evidence: Evidence) -> Guess:
+    """The guess with the robot at the best place along the course. Without a clue it waits where it was."""
+    reach = _reach(guess, evidence)
+    options = []
+    for clue, glimpsed in clues:
+        nearest = course.nearest(clue, guess.along - reach, guess.along + reach)
+        if nearest and abs(nearest[1] - clue) < costs.HAND_REACH:
+            along, place, heading = nearest
+            slid = guess.fork(costs.BACKWARDS_CELL * max(0.0, guess.along - along - _WOBBLE))
+            slid.course, slid.along, slid.farthest = course, along, max(guess.farthest, along)
+            _move_to(slid, place, evidence)
+            slid.weigh(evidence, 0j if glimpsed or along in (0, course.length) else heading)
+            options.append(slid)
+    if not options:
+        options.append(guess.fork())
+        options[0].weigh(evidence)
+    return min(options, key=lambda option: option.cost)
+
+
+def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
+    """The robot may have come to a stop near where sliding on would have put it."""
+    assert slid.course is not None
+    course, along = slid.course, slid.along
+    in_sight = slid.placed_at == evidence.time
+    near_end = course.length - along < (_NEAR_STOP if in_sight else _reach(before, evidence))
+    if near_end and not course.trespasses:
+        fault = course.slide.fault
+        cost = 0.0 if fault is None else costs.BROKEN_RULE
+        if fault not in (None, Reason.STRAIGHT_BACK, Reason.DIRECT_ARRIVAL):
+            cost = costs.WRONG_STOP
+        yield _stop(before, cost, before.story.pushed(course.slide), evidence)
+    if not in_sight or abs(along - before.along) > _BRAKING_STEP * max(1.0, evidence.weight):
+        return
+    for steps in {round(along - 0.25), round(along + 0.25)}:
+        if course.trespasses and steps > course.lawful:
+            cost = 0.0
+        elif not course.trespasses and 0 < steps < course.lawful:
+            cost = costs.WRONG_STOP
+        else:
+            continue
+        if before.cost + cost <= limit and before.story.is_free(before.robot, course.cells[steps]):
+            yield _stop(before, cost, before.story.slid(course, steps), evidence)
+    if along < 1 and before.farthest > 0 and not course.trespasses:
+        nearness = min(1.0, max(0.0, before.farthest - course.length + 1))
+        yield _stop(
+            before, costs.TAKE_BACK + costs.TAKE_BACK_FROM_OBSTACLE * nearness, before.story, evidence
+        )
+
+
+def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:
+    stopped = guess.fork(cost)
+    stopped.tell(story)
+    return _hold(stopped, guess.robot, evidence)
+
+
+def _carries(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
+    options = []
+    for place, _ in _clues(guess, evidence) or [(guess.place, False)]:
+        carried = guess.fork(
+            costs.CARRY_FRAME * evidence.weight + costs.CARRY_CELL * abs(place - guess.place)
+        )
+        _move_to(carried, place, evidence)
+        carried.farthest = max(guess.farthest, abs(place - guess.story.places[guess.robot]))
+        left, top, right, bottom = guess.bounds
+        carried.bounds = (
+            min(left, place.real),
+            min(top, place.imag),
+            max(right, place.real),
+            max(bottom, place.imag),
+        )
+        variance = carried.grip_variance
+        carried.weigh(evidence)
+        carried.grip_variance = variance
+        options.append(carried)
+    carried = min(options, key=lambda option: option.cost)
+    yield carried
+    step = abs(carried.place - guess.place)
+    if step < evidence.weight and guess.farthest > 0:
+        for cell in {cell_at(carried.place + complex(x, y)) for x in (-0.3, 0.3) for y in (-0.3, 0.3)}:
+            if guess.story.is_free(guess.robot, cell):
+                cost, story = _set_down(guess, cell)
+                if guess.cost + cost <= limit:
+                    yield _stop(guess, cost + costs.CARRY_CELL * step, story, evidence)
+
+
+def _set_down(guess: Guess, cell: Cell) -> tuple[float, Story]:
+    """A lift that ends where it began is no move, and a wide hop that ends where a slide does is that slide."""
+    story, robot = guess.story, guess.robot
+    if cell == story.attempt.robots[robot]:
+        return min(0.0, 4 * max(0.0, guess.farthest - _NUDGE) + costs.TAKE_BACK - costs.CARRY), story
+    for course in story.courses(robot):
+        if course.slide.end == cell and not story.is_home(robot, cell):
+            left, top, right, bottom = guess.bounds
+            width, length = sorted((right - left, bottom - top))
+            is_hop = (
+                width <= _WIDEST_HOP and length <= course.length + _WIDEST_HOP and not course.slide.deflected
+            )
+            return 0.0, (story if is_hop else story.doubted()).pushed(course.slide)
+    return -costs.PUT_BACK_RELIEF * story.is_home(robot, cell), story.carried(robot, cell)

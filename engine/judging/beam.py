@@ -1,0 +1,73 @@
+"""The likeliest guesses, carried from frame to frame."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterator
+
+from engine.judging import costs, gaps
+from engine.judging.actions import continuations
+from engine.judging.budget import Budget
+from engine.judging.evidence import Evidence
+from engine.judging.guess import Doing, Guess
+from engine.judging.story import Story
+from engine.judging.watch import Watch
+
+_WIDTH = 28
+_DEPTH = 34.0
+"""Guesses that cost this much more than the best are dropped."""
+_RESERVED = 6
+"""Further places for guesses without a fault, so that a legal story outlives a bad stretch of frames."""
+_LOSING = 2
+_HOPELESS = max(costs.SUCCESS_MARGIN, costs.FAILURE_MARGIN) + 1
+
+
+class Beam:
+    def __init__(self, story: Story, watch: Watch, budget: Budget) -> None:
+        self.guesses = [Guess(story)]
+        """The best first. It costs 0."""
+        self._watch = watch
+        self._budget = budget
+
+    def see(self, evidence: Evidence) -> None:
+        forks = sorted(self._forks(evidence), key=lambda guess: guess.cost)
+        self._budget.spend(len(forks))
+        self.guesses = _likeliest(forks)
+        least = forks[0].cost
+        for guess in self.guesses:
+            guess.cost -= least
+
+    def _forks(self, evidence: Evidence) -> Iterator[Guess]:
+        lost = []
+        for guess in self.guesses:
+            if guess.doing is Doing.LOST:
+                lost.append(guess)
+            else:
+                yield from continuations(guess, evidence, _DEPTH)
+        resting = [guess for guess in self.guesses if guess.is_at_rest]
+        innocent = [guess for guess in resting if guess.story.ending != "failure"]
+        for guess in (innocent or resting)[:_LOSING]:
+            lost += gaps.losses(guess, evidence, self._watch)
+        for guess in lost:
+            yield from gaps.searches(guess, evidence, self._watch, self._budget)
+
+
+def _likeliest(forks: list[Guess]) -> list[Guess]:
+    kept: list[Guess] = []
+    scenes: dict[Hashable, float] = {}
+    states = set()
+    has_lost = False
+    for guess in forks:
+        if guess.cost > forks[0].cost + _DEPTH:
+            break
+        is_spare = guess.doing is Doing.LOST and not has_lost
+        if len(kept) >= _WIDTH + _RESERVED * (guess.story.ending != "failure") and not is_spare:
+            continue
+        scene = guess.scene()
+        # Guesses at the same scene pay alike from now on, so one that is far behind stays so.
+        if guess.cost < scenes.get(scene, math.inf) + _HOPELESS and (scene, guess.story.state) not in states:
+            scenes.setdefault(scene, guess.cost)
+            states.add((scene, guess.story.state))
+            kept.append(guess)
+            has_lost |= is_spare
+    return kept

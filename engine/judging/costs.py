@@ -1,0 +1,56 @@
+"""How unlikely each thing is. A cost is about a negative natural logarithm: 3 is one chance in twenty.
+
+Costs that are paid for every frame are given for a frame of `FRAME` seconds. Lengths are in cells.
+"""
+
+FRAME = 1 / 15
+
+# What a player does.
+MOVE = 3.0
+GRAB = 0.7
+BROKEN_RULE = 4.0
+"""A true slide that the rules forbid, such as going straight back."""
+WRONG_STOP = 8.0
+"""Stopping short, or passing through an obstacle."""
+CARRY = 12.0
+CARRY_FRAME = 0.4
+CARRY_CELL = 0.4
+PUT_BACK_RELIEF = 4.0
+BACKWARDS_CELL = 0.5
+TAKE_BACK = 1.0
+TAKE_BACK_FROM_OBSTACLE = 12.0
+"""Added in full if the slide got all the way, and not at all if it turned a cell before."""
+DROPPED_MARKER = 5.0
+
+# What the camera gets wrong.
+STRAY_GLIMPSE = 4.0
+"""For a whole robot that is seen where it is not; less for a part."""
+MISSING = 2.5
+MISSING_AT_HOME = 0.4
+"""A robot that was nudged on its marker is hard to tell from the marker."""
+NO_HAND = 2.5
+PLAINLY_LET_GO = 5.0
+BLIND = 0.3
+LOST = 14.0
+"""The robot went somewhere, and the hand's path says nothing of how."""
+LOST_FRAME = 1.5
+LOST_MOVE = 4.0
+
+# How precise things are.
+STANDING_SLACK = 0.45
+HELD_SLACK = 0.2
+GLIMPSE_ERROR = 0.2
+HAND_VARIANCE = 0.3**2
+GRIP_VARIANCE = 0.9**2
+"""Of where in the hand a robot is held, before anything is known of it."""
+GRIP_DRIFT_CELL = 0.015
+GRIP_DRIFT_SECOND = 0.05
+REGRIP_DRIFT_SECOND = 0.6
+HAND_REACH = 2.8
+HIGHEST_HOP = 1.5
+TOP_SPEED = 60.0
+QUICKEST_MOVE_SECONDS = 0.15
+
+# By how much the best story must beat every story that ends otherwise.
+SUCCESS_MARGIN = 4.0
+FAILURE_MARGIN = 6.0

@@ -1,0 +1,85 @@
+"""How well one frame agrees with a robot being at a place."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from engine.judging import costs
+from engine.judging.courses import cell_at, middle
+from engine.judging.sighting import EVERYWHERE, Sighting
+from engine.pieces import SIZE, Cell, Color, Robots
+
+_CLEAR_SHARE = 0.4
+_CLEAR_SPREAD = 0.55
+
+
+class Spot(NamedTuple):
+    """A glimpse, ready for sums."""
+
+    place: complex
+    spread: float
+    stray_cost: float
+    is_clear: bool
+    maybe_marker: bool
+
+
+class Evidence:
+    """A sighting that stands for `seconds` of the try."""
+
+    def __init__(self, sighting: Sighting, seconds: float, homes: Robots) -> None:
+        self.time = sighting.time
+        self.seconds = seconds
+        self.weight = seconds / costs.FRAME
+        self.is_blind = sighting.covered == EVERYWHERE and not sighting.hands
+        self.hands = [complex(*hand) for hand in sighting.hands]
+        self.spots: dict[Color, list[Spot]] = {robot: [] for robot in homes}
+        for robot, x, y, share, spread, maybe_marker in sighting.glimpses:
+            if robot in homes:
+                stray_cost = costs.STRAY_GLIMPSE * min(1.0, share * 1.6) * self.weight
+                is_clear = share >= _CLEAR_SHARE and spread <= _CLEAR_SPREAD
+                self.spots[robot].append(Spot(complex(x, y), spread, stray_cost, is_clear, maybe_marker))
+        self._covered = sighting.covered
+        self._homes = {robot: middle(cell) for robot, cell in homes.items()}
+        self._below_camera = complex(*sighting.camera[:2])
+        self._camera_height = sighting.camera[2]
+
+    def covers(self, place: complex) -> bool:
+        x, y = cell_at(place)
+        return bool(self._covered >> (y * SIZE + x) & 1)
+
+    def clear_cell(self, robot: Color) -> Cell | None:
+        """Where the robot plainly is, unless there are two things that might be it."""
+        spots = [spot for spot in self.spots[robot] if spot.is_clear]
+        return cell_at(spots[0].place) if len(spots) == 1 else None
+
+    def shows(self, robot: Color, place: complex) -> bool:
+        """Whether the robot is plainly on the cell with this middle."""
+        for spot in self.spots[robot]:
+            gap = spot.place - place
+            if spot.is_clear and max(abs(gap.real), abs(gap.imag)) <= 0.5:
+                return True
+        return False
+
+    def without_lift(self, gap: complex, place: complex) -> complex:
+        """What is left of a gap between seeming and being, if the robot may be lifted."""
+        lean = (place - self._below_camera) / self._camera_height
+        if not lean:
+            return gap
+        return gap - lean * min(max((gap / lean).real, 0.0), costs.HIGHEST_HOP)
+
+    def robot_cost(
+        self, robot: Color, spots: list[Spot], place: complex, slack: float, *, lifted: bool = False
+    ) -> float:
+        """One of `spots` may be the robot at this place. The others are strays."""
+        if self.covers(place):
+            missing = 0.0
+        else:
+            at_home = abs(place - self._homes[robot]) < 0.9
+            missing = (costs.MISSING_AT_HOME if at_home else costs.MISSING) * self.weight
+        strays = sum(spot.stray_cost for spot in spots)
+        best = strays + missing
+        for spot in spots:
+            gap = self.without_lift(spot.place - place, place) if lifted else spot.place - place
+            excess = max(0.0, abs(gap) - slack - spot.spread) / costs.GLIMPSE_ERROR
+            best = min(best, strays - spot.stray_cost + 0.5 * excess * excess * self.weight)
+        return best

@@ -1,0 +1,99 @@
+"""A robot turns up somewhere, and neither it nor the hand was followed there.
+
+This keeps the referee from getting stuck, and stands against calling a move illegal that was only badly seen.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from engine.judging import costs
+from engine.judging.budget import Budget
+from engine.judging.evidence import Evidence
+from engine.judging.guess import Doing, Guess
+from engine.judging.story import Story
+from engine.judging.watch import Watch
+from engine.moves import Attempt, Slide
+from engine.pieces import DIRECTIONS, Cell, Color
+
+_LONGEST_FILL = 8
+_DEAREST_FILL = 3
+
+
+def losses(guess: Guess, evidence: Evidence, watch: Watch) -> Iterator[Guess]:
+    """Guesses that a robot which is not seen on its cell has left it."""
+    for robot, place in guess.story.places.items():
+        spots = guess.spots(robot, evidence)
+        is_absent = not evidence.covers(place) or any(spot.is_clear for spot in spots)
+        if is_absent and not any(abs(spot.place - place) < 0.6 + spot.spread for spot in spots):
+            lost = guess.fork(costs.LOST)
+            lost.doing, lost.robot, lost.course = Doing.LOST, robot, None
+            lost.placed_at = watch.standing_at(robot, guess.story.attempt.robots[robot])
+            yield lost
+
+
+def searches(lost: Guess, evidence: Evidence, watch: Watch, budget: Budget) -> Iterator[Guess]:
+    """The robot is still lost, or it is found where it is now seen at rest."""
+    still_lost = lost.fork()
+    still_lost.weigh(evidence)
+    yield still_lost
+    cell = evidence.clear_cell(lost.robot)
+    if (
+        cell
+        and lost.story.is_free(lost.robot, cell)
+        and watch.stands_on(lost.robot, cell, evidence.seconds / 2)
+    ):
+        moves, story = _fill(lost, cell, evidence.time - lost.placed_at, watch, budget)
+        found = lost.fork(costs.LOST_MOVE * min(moves, _DEAREST_FILL))
+        found.doing = Doing.NOTHING
+        found.tell(story)
+        found.weigh(evidence)
+        yield found
+
+
+def _fill(lost: Guess, cell: Cell, seconds: float, watch: Watch, budget: Budget) -> tuple[int, Story]:
+    story, robot = lost.story, lost.robot
+    start = story.attempt.robots[robot]
+    if cell == start:
+        return 0, story
+    possible = 1 + min(seconds, 60.0) // costs.QUICKEST_MOVE_SECONDS
+    if story.bid is not None and not story.ruling:
+        possible = min(possible, story.bid - len(story.moves))
+    slides = _fewest_slides(story.attempt, robot, cell, int(min(possible, _LONGEST_FILL)), budget)
+    alone = all(
+        watch.unwatched_at[other] <= lost.placed_at and watch.stands_on(other, at, 0.0)
+        for other, at in story.attempt.robots.items()
+        if other is not robot
+    )
+    if slides and (
+        alone or story.bid is None or len(story.moves) + len(slides) < story.bid or len(slides) == 1
+    ):
+        story = story if len(slides) == 1 else story.doubted()
+        for slide in slides:
+            story = story.pushed(slide, seen=False)
+        return len(slides), story
+    # A robot that was knocked may lie a cell away.
+    is_far = max(abs(cell[0] - start[0]), abs(cell[1] - start[1])) > 1
+    if not slides and alone and is_far and possible <= _LONGEST_FILL and not budget.is_spent:
+        return _DEAREST_FILL, story.leapt(robot, cell)
+    return _DEAREST_FILL, story.appeared(robot, cell)
+
+
+def _fewest_slides(
+    attempt: Attempt, robot: Color, cell: Cell, most: int, budget: Budget
+) -> tuple[Slide, ...]:
+    """Legal slides of this robot alone that end on the cell, or none."""
+    ways: list[tuple[Attempt, tuple[Slide, ...]]] = [(attempt, ())]
+    reached = set()
+    for _ in range(most):
+        longer = []
+        for before, slides in ways:
+            budget.spend(len(DIRECTIONS))
+            for slide in (before.push(robot, direction) for direction in DIRECTIONS):
+                if slide.fault is None and (slide.end, slide.heading) not in reached:
+                    if slide.end == cell:
+                        return (*slides, slide)
+                    reached.add((slide.end, slide.heading))
+                    longer.append((before.after(slide), (*slides, slide)))
+        ways = longer
+    return ()

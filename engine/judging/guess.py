@@ -1,0 +1,155 @@
+"""A guess at everything that matters: the story so far, and what the hand is doing now."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable
+from enum import Enum, auto
+
+from engine.judging import costs
+from engine.judging.courses import Course, cell_at
+from engine.judging.evidence import Evidence, Spot
+from engine.judging.sighting import cell_bits
+from engine.judging.story import Story
+from engine.pieces import Color
+
+_MARKER_SLACK = 0.7
+_MARKER_APART = 1.3
+_WITNESS_DISTANCE = 1.5
+
+
+class Doing(Enum):
+    NOTHING = auto()
+    HOLDING = auto()
+    """The robot stands on its cell."""
+    SLIDING = auto()
+    """Or hopping, along a course."""
+    CARRYING = auto()
+    LOST = auto()
+    """The robot is on its way somewhere, and the camera has lost track of the hand."""
+
+
+class Guess:
+    """Changed only between `fork` and the end of that frame."""
+
+    robot: Color
+    """The one in the hand, or last in it."""
+    course: Course | None = None
+    along = farthest = 0.0
+    """How far the robot is along its course, and the most that it has been from its cell."""
+    place = 0j
+    placed_at = 0.0
+    """When the camera last said where the robot in the hand is."""
+    bounds = (0.0, 0.0, 0.0, 0.0)
+    """Least x, least y, most x and most y of a robot that is carried."""
+    grip = 0j
+    """From the robot to where the hand is reported."""
+    grip_variance = complex(costs.GRIP_VARIANCE, costs.GRIP_VARIANCE)
+    """Along x, and along y."""
+    confirmed = witnessed = 0
+    """A bit for each move: whether the robot was seen where it ends, and whether the hand was."""
+    markers: tuple[tuple[Color, complex], ...] = ()
+    """Those that were dragged along and left on the way."""
+
+    def __init__(self, story: Story) -> None:
+        self.story = story
+        self.cost = 0.0
+        self.doing = Doing.NOTHING
+        self.robot = Color.ANY
+
+    def fork(self, cost: float = 0.0) -> Guess:
+        twin = object.__new__(Guess)
+        twin.__dict__ = self.__dict__.copy()
+        twin.cost += cost
+        return twin
+
+    @property
+    def is_at_rest(self) -> bool:
+        return self.doing is Doing.NOTHING or self.doing is Doing.HOLDING
+
+    def scene(self) -> Hashable:
+        """Equal for guesses that the frames to come cannot tell apart."""
+        if self.doing is Doing.NOTHING:
+            return self.story.position
+        course = self.course and (self.course.slide.direction, self.course.lawful, self.course.length)
+        return self.story.position, self.doing, self.robot, course
+
+    def tell(self, story: Story) -> None:
+        """Go on with a story that is a step further, or has started again."""
+        kept = (1 << min(len(story.moves), len(self.story.moves))) - 1
+        self.story = story
+        self.confirmed &= kept
+        self.witnessed &= kept
+
+    def spots(self, robot: Color, evidence: Evidence) -> list[Spot]:
+        """The robot's glimpses, without its marker."""
+        spots = evidence.spots[robot]
+        for owner, place in self.markers:
+            if owner is robot:
+                return [s for s in spots if not (s.maybe_marker and abs(s.place - place) < _MARKER_SLACK)]
+        return spots
+
+    def weigh(self, evidence: Evidence, heading: complex = 0j) -> None:
+        """Pay for what this frame shows. With a `heading`, the hand alone says how far the robot has slid."""
+        story = self.story
+        for robot, standing in story.places.items():
+            in_hand = robot is self.robot and self.doing is not Doing.NOTHING
+            if in_hand and self.doing is Doing.LOST:
+                spots = self.spots(robot, evidence)
+                self.cost += costs.LOST_FRAME * evidence.weight + sum(spot.stray_cost for spot in spots)
+                continue
+            moving = in_hand and self.doing is not Doing.HOLDING
+            place = self.place if in_hand else standing
+            slack = costs.HELD_SLACK if in_hand else costs.STANDING_SLACK
+            cost = evidence.robot_cost(robot, self.spots(robot, evidence), place, slack, lifted=moving)
+            if cost > costs.MISSING_AT_HOME and self._drops_marker(robot, place, evidence):
+                cost = costs.DROPPED_MARKER
+            self.cost += cost
+            if not moving and robot in story.latest and evidence.shows(robot, standing):
+                self.confirmed |= 1 << story.latest[robot]
+            if in_hand:
+                self._weigh_hand(evidence, heading, moving)
+
+    def _drops_marker(self, robot: Color, place: complex, evidence: Evidence) -> bool:
+        for spot in self.spots(robot, evidence):
+            if spot.maybe_marker and abs(spot.place - place) > _MARKER_APART:
+                trail = self.story.trails.get(robot, 0)
+                if self.course and robot is self.robot:
+                    trail |= cell_bits(self.course.cells[: int(self.along) + 1])
+                if trail & cell_bits([cell_at(spot.place)]):
+                    others = (marker for marker in self.markers if marker[0] is not robot)
+                    self.markers = (*others, (robot, spot.place))
+                    return True
+        return False
+
+    def _weigh_hand(self, evidence: Evidence, heading: complex, moving: bool) -> None:
+        """A Kalman filter follows the grip, so a steady offset is paid for once and not in every frame."""
+        if evidence.is_blind:
+            self.cost += costs.BLIND * evidence.weight
+            return
+        expected = self.place + self.grip
+        gap = min((hand - expected for hand in evidence.hands), key=abs, default=complex(math.inf))
+        most = costs.NO_HAND * evidence.weight
+        if abs(gap) > costs.HAND_REACH:
+            self.cost += most if evidence.covers(self.place) else costs.PLAINLY_LET_GO * evidence.weight
+            return
+        if moving:
+            gap = evidence.without_lift(gap, self.place)
+        elif abs(gap) < _WITNESS_DISTANCE and self.robot in self.story.latest:
+            self.witnessed |= 1 << self.story.latest[self.robot]
+        noise = costs.HAND_VARIANCE
+        x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
+        surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
+        self.cost += min(surprise, most)
+        if surprise > costs.NO_HAND:
+            noise *= (surprise / costs.NO_HAND) ** 2
+        x_gain = 0.0 if heading.real else x_variance / (x_variance + noise)
+        y_gain = 0.0 if heading.imag else y_variance / (y_variance + noise)
+        self.grip += complex(gap.real * x_gain, gap.imag * y_gain)
+        self.grip_variance = complex(x_variance * (1 - x_gain), y_variance * (1 - y_gain))
+
+    def loosen_grip(self, variance: float) -> None:
+        self.grip_variance = complex(
+            min(self.grip_variance.real + variance, costs.GRIP_VARIANCE),
+            min(self.grip_variance.imag + variance, costs.GRIP_VARIANCE),
+        )

@@ -1,0 +1,54 @@
+"""Where each robot was last plainly seen, whatever the story."""
+
+from __future__ import annotations
+
+import math
+
+from engine.judging import costs
+from engine.judging.courses import cell_at, middle
+from engine.judging.evidence import Evidence
+from engine.pieces import Cell, Color, Robots
+
+_SAME_PLACE = 0.3
+
+
+class Watch:
+    def __init__(self, robots: Robots) -> None:
+        self._places = {robot: [middle(cell)] for robot, cell in robots.items()}
+        self._arrived_at = dict.fromkeys(robots, -math.inf)
+        self._seen_at = dict.fromkeys(robots, -math.inf)
+        self._seen_on: dict[tuple[Color, Cell], float] = {}
+        self.unwatched_at = dict.fromkeys(robots, -math.inf)
+        """When the robot was last out of sight where a hand could have taken it."""
+
+    def see(self, evidence: Evidence) -> None:
+        for robot, known in self._places.items():
+            places = [spot.place for spot in evidence.spots[robot] if spot.is_clear]
+            if places:
+                if any(min(abs(place - old) for old in known) > _SAME_PLACE for place in places):
+                    self._arrived_at[robot] = evidence.time
+                    self._places[robot] = places
+                elif len(places) < len(known):
+                    self._places[robot] = places
+                self._seen_at[robot] = evidence.time
+                self._seen_on.update({(robot, cell_at(place)): evidence.time for place in places})
+            elif self._could_be_gone(known[0], evidence):
+                self.unwatched_at[robot] = evidence.time
+
+    def stands_on(self, robot: Color, cell: Cell, seconds: float) -> bool:
+        """Whether the robot was seen at rest there for this long, and no hand can have taken it since."""
+        gaps = (place - middle(cell) for place in self._places[robot])
+        return (
+            any(max(abs(gap.real), abs(gap.imag)) <= 0.65 for gap in gaps)
+            and self._seen_at[robot] >= self.unwatched_at[robot]
+            and not self._seen_at[robot] - self._arrived_at[robot] < seconds
+        )
+
+    def standing_at(self, robot: Color, cell: Cell) -> float:
+        """When the robot was last seen on this cell."""
+        return self._seen_on.get((robot, cell), -math.inf)
+
+    @staticmethod
+    def _could_be_gone(place: complex, evidence: Evidence) -> bool:
+        near = any(abs(hand - place) < costs.HAND_REACH for hand in evidence.hands)
+        return near or evidence.is_blind or not evidence.covers(place)

@@ -1,0 +1,135 @@
+"""What the table looks like without hands, and where a plan differs from that.
+
+A shadow or a lamp scales what is there and keeps its pattern. A hand changes the colour, wipes out the
+board's print, or brings edges of its own. No skin colour is assumed.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from engine.pieces import SIZE
+from vision.following.plan import CELL, HALF_CELL, HALF_SIDE, MARGIN, Pixels, disc, doubled, halved
+
+_BOARD = slice(MARGIN * CELL, (MARGIN + SIZE) * CELL)
+_HALF_BOARD = slice(MARGIN * HALF_CELL, (MARGIN + SIZE) * HALF_CELL)
+_SUM = np.ones((1, 3), np.float32)
+
+# Levels are those of a plan whose floor has been brought to FLOOR_LEVEL.
+FLOOR_LEVEL = 170.0
+_DARKEST_SHADOW, _BRIGHTEST_GLOW = 0.4, 1.3
+_COLOR_NOISE, _COLOR_SHARE, _SHADOW_TINT = 3.0, 0.03, 0.07
+_FAINTEST_PRINT = 1.5**2
+_FAINTEST_EDGE = 2.0**2
+_LEARNING_SECONDS = 1.5
+_LITTER_SECONDS = 4.0
+
+
+class Change(NamedTuple):
+    """Masks of 0 and 255, at half the plan's size."""
+
+    other: Pixels
+    """Something other than the background, or a shadow on it, seems to be here."""
+    solid: Pixels
+    """The part of that which no light could cause."""
+
+
+class Background:
+    def __init__(self, plan: Pixels) -> None:
+        self._gain = FLOOR_LEVEL / np.maximum(np.median(_samples(plan), axis=0), 4.0)
+        self._model = self._scaled(plan).astype(np.float32)
+        self._on_board = np.zeros((HALF_SIDE, HALF_SIDE), np.uint8)
+        self._on_board[_HALF_BOARD, _HALF_BOARD] = 255
+        self._unmoved_for = np.zeros((HALF_SIDE, HALF_SIDE), np.float32)
+        self._previous = halved(self._scaled(plan))
+        self._clear = np.ones(len(_samples(plan)), bool)
+        self._derive()
+
+    def levelled(self, plan: Pixels) -> Pixels:
+        """The plan under the background's light, in which the floor is a neutral grey."""
+        ratios = (_samples(self.picture) + 1.0) / (_samples(plan) + 1.0)
+        if self._clear.mean() > 0.2:
+            ratios = ratios[self._clear]
+        self._gain = np.median(ratios, axis=0)
+        return self._scaled(plan)
+
+    def compare(self, plan: Pixels) -> Change:
+        seen = halved(plan).astype(np.float32)
+        product = cv2.transform(seen * self._half, _SUM)
+        energy = cv2.transform(seen * seen, _SUM)
+        light = (product + 150.0) / (self._energy + 150.0)
+        tint = np.sqrt(np.maximum(energy - product * product / self._energy, 0.0))
+        allowed = _COLOR_NOISE + np.sqrt(energy) * (_COLOR_SHARE + _SHADOW_TINT * np.abs(1.0 - light))
+        recolored = (tint > allowed) | (light < _DARKEST_SHADOW) | (light > _BRIGHTEST_GLOW)
+
+        detail = _detail(plan)
+        kept = _local_mean(detail * self._detail)
+        present = _local_mean(detail * detail)
+        printed = self._print > _FAINTEST_PRINT * 4
+        wiped = printed & (kept < 0.35 * np.minimum(light, 1.0) * self._print)
+        edged = present - kept * np.abs(kept) / self._print > _FAINTEST_EDGE + 0.4 * present
+        intact = printed & (kept > 0) & (kept * kept > 0.7 * present * self._print) & ~wiped
+        solid = wiped | edged
+        return Change(_mask((recolored & ~intact) | wiped | (edged & ~printed)), _mask(solid))
+
+    def learn(self, plan: Pixels, change: Change, hands: Pixels, robots: Pixels, seconds: float) -> None:
+        """Follow slow light, and take in what was put down or taken away. `robots` is never taken in."""
+        seen = halved(plan)
+        unmoved = cv2.transform(cv2.absdiff(seen, self._previous), _SUM) < 24
+        self._unmoved_for = (self._unmoved_for + np.float32(seconds)) * unmoved
+        self._previous = seen
+
+        busy = cv2.dilate(hands | robots | change.other, disc(2))
+        self._clear = busy[_HALF_BOARD, _HALF_BOARD][2::4, 2::4].ravel() == 0
+        # Arms throw shadows, which must not become part of the table.
+        rate = min(0.5, seconds / _LEARNING_SECONDS / (8 if hands.any() else 1))
+        cv2.accumulateWeighted(plan, self._model, rate, doubled(~busy))
+
+        litter = _mask(self._unmoved_for > _LITTER_SECONDS) & ~(hands & self._on_board)
+        stale = (litter | self._bared_floor(seen, change)) & change.other
+        if stale.any():
+            stale = cv2.dilate(stale, disc(1)) & _mask(unmoved) & ~robots
+            cv2.accumulateWeighted(plan, self._model, 1.0, doubled(stale))
+        self._derive()
+
+    def paint_floor(self, mask: Pixels) -> None:
+        """Guess that there is bare floor under this mask."""
+        self._model[mask > 0] = FLOOR_LEVEL
+        self._derive()
+
+    def _bared_floor(self, seen: Pixels, change: Change) -> Pixels:
+        """Where the background held a hand, and now the board's print shows."""
+        colorless = cv2.inRange(seen, (FLOOR_LEVEL * 0.8,) * 3, (FLOOR_LEVEL * 1.2,) * 3)
+        plain_before = _mask(self._print < _FAINTEST_PRINT * 4)
+        return colorless & plain_before & change.solid & self._on_board & _mask(self._unmoved_for > 0)
+
+    def _scaled(self, plan: Pixels) -> Pixels:
+        return cv2.transform(plan, np.diag(self._gain))
+
+    def _derive(self) -> None:
+        self.picture: Pixels = cv2.convertScaleAbs(self._model)
+        self._half = halved(self.picture).astype(np.float32)
+        self._energy = cv2.transform(self._half * self._half, _SUM) + 1.0
+        self._detail = _detail(self.picture)
+        self._print = _local_mean(self._detail * self._detail) + _FAINTEST_PRINT
+
+
+def _samples(plan: Pixels) -> Pixels:
+    return plan[_BOARD, _BOARD][4::8, 4::8].reshape(-1, 3)
+
+
+def _detail(plan: Pixels) -> Pixels:
+    """The fine pattern of the brightness, limited so that a wall does not drown the grid lines beside it."""
+    gray = cv2.cvtColor(plan, cv2.COLOR_BGR2GRAY).astype(np.float32)
+    return np.clip(gray - cv2.blur(gray, (3, 3)), -10.0, 10.0)
+
+
+def _local_mean(values: Pixels) -> Pixels:
+    return cv2.blur(halved(values), (3, 3))
+
+
+def _mask(condition: Pixels) -> Pixels:
+    return condition.view(np.uint8) * np.uint8(255)

@@ -1,0 +1,173 @@
+"""Finds each robot in a plan: at home by its look, and elsewhere as a new patch of its colour."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from engine.judging import Glimpse, Hand
+from engine.pieces import Color
+from vision.following.background import Background
+from vision.following.colors import SURE, Palette, label_of
+from vision.following.homes import Home
+from vision.following.patches import Patch, find_patches, fit_robot
+from vision.following.plan import SIDE, Pixels, Point, Projection, disc, grown
+
+_CLEAR_SHARE = 0.5
+_GRIP_REACH = 2.5
+"""Cells from a hand's fingers within which it may hold a robot."""
+_CALM_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One levelled plan, and masks of 0 and 255 of the same size."""
+
+    time: float
+    plan: Pixels
+    labels: Pixels
+    changed: Pixels
+    solid: Pixels
+    arms: Pixels
+    hands: tuple[Hand, ...]
+
+
+class RobotFinder:
+    def __init__(self, feet: Mapping[Color, Point], projection: Projection, background: Background) -> None:
+        self.projection = projection
+        self._background = background
+        plan = background.picture
+        self._homes = {robot: Home(foot, projection, plan) for robot, foot in feet.items()}
+        self.palette = Palette(
+            {r: plan[home.window][cv2.erode(home.outline, disc(1)) > 0] for r, home in self._homes.items()}
+        )
+        self._markers = {robot: np.zeros((SIDE, SIDE), np.uint8) for robot in feet}
+        self._homes_mask = np.zeros((SIDE, SIDE), np.uint8)
+        for robot, home in self._homes.items():
+            self._markers[robot][home.window] = home.marker * 255
+            self._homes_mask[home.window] |= grown(home.outline | home.marker, 2) * 255
+        self._last_busy = -math.inf
+        self.note_background()
+
+    def note_background(self) -> None:
+        """Note what has a robot's colour without being one: targets, barriers, markers, a red tablecloth."""
+        labels = self.palette.labels(self._background.picture)
+        self._printed = {
+            robot: (grown(cv2.compare(labels, label_of(robot) + SURE, cv2.CMP_EQ), 1) & ~self._homes_mask)
+            | self._markers[robot]
+            for robot in self._homes
+        }
+
+    def vivid_patches(self, labels: Pixels, changed: Pixels) -> dict[Color, list[Patch]]:
+        """New patches in each robot's very colour. They are found first, so as not to be taken for fingers."""
+        return {
+            robot: list(
+                find_patches(
+                    cv2.compare(labels, label_of(robot) + SURE, cv2.CMP_EQ) & changed & ~self._printed[robot],
+                    self.projection,
+                )
+            )
+            for robot in self._homes
+            if robot is not Color.BLACK
+        }
+
+    def find(self, scene: Scene, vivid: Mapping[Color, list[Patch]]) -> tuple[Glimpse, ...]:
+        if scene.hands:
+            self._last_busy = scene.time
+        found = {
+            robot: [self._fit(robot, patch, scene) for patch in patches if _is_robot(robot, patch, scene)]
+            for robot, patches in vivid.items()
+        }
+        strays = self._strays(scene, [glimpse for glimpses in found.values() for glimpse in glimpses])
+        glimpses: list[Glimpse] = []
+        for robot in self._homes:
+            away = found.get(robot, [])
+            if not any(glimpse.share >= _CLEAR_SHARE for glimpse in away):
+                away = away + [self._fit(robot, p, scene) for p in strays if self._resembles(robot, p, scene)]
+            glimpses += self._choose(robot, away, scene, nothing_else=not strays)
+        return tuple(glimpses)
+
+    def _choose(self, robot: Color, away: list[Glimpse], scene: Scene, nothing_else: bool) -> list[Glimpse]:
+        """There is one robot of each colour: decide between its home and the patches elsewhere."""
+        home = self._homes[robot]
+        at_home = Glimpse(robot, round(home.place[0], 2), round(home.place[1], 2), spread=0.1)
+        away = sorted(away, key=lambda glimpse: -glimpse.share)
+        clear = [glimpse for glimpse in away[:2] if glimpse.share >= _CLEAR_SHARE]
+        if home.is_touched(scene.arms):
+            home.disturbed = True
+        elif home.shows_robot(scene.plan):
+            if not (home.disturbed and clear):
+                return [at_home]
+            return [clear[0], at_home._replace(maybe_marker=True)]
+        elif clear and math.dist(clear[0][1:3], home.place) > 0.7:
+            home.note_no_robot(scene.plan, self._shows_color(robot, scene))
+        elif not home.disturbed and not away:
+            # Another robot leans over it, or the light has changed.
+            return [at_home._replace(share=0.6, spread=0.2)]
+        elif nothing_else and self._is_back(robot, away, scene):
+            home.note_robot(scene.plan)
+            return [at_home]
+        if len(clear) > 1:
+            return [glimpse._replace(maybe_marker=True) for glimpse in clear]
+        may_have_dragged = bool(scene.hands) and not home.marker_stayed
+        return [glimpse._replace(maybe_marker=may_have_dragged) for glimpse in away[:1]]
+
+    def _is_back(self, robot: Color, away: list[Glimpse], scene: Scene) -> bool:
+        """With no hand about and no trace of it elsewhere, what stands at its home is the robot."""
+        home = self._homes[robot]
+        return (
+            scene.time - self._last_busy >= _CALM_SECONDS
+            and all(math.dist(glimpse[1:3], home.place) <= 0.9 or glimpse.share < 0.2 for glimpse in away)
+            and self._shows_color(robot, scene)
+            and not home.shows_no_robot(scene.plan)
+        )
+
+    def _shows_color(self, robot: Color, scene: Scene) -> bool:
+        home = self._homes[robot]
+        if robot is Color.BLACK:
+            return True
+        return bool((scene.labels[home.window][home.marker > 0] & label_of(robot) > 0).mean() > 0.15)
+
+    def _strays(self, scene: Scene, known: list[Glimpse]) -> list[Patch]:
+        """What else of a robot's size lies apart from the hands: the fifth robot, or one in a glare."""
+        mask = scene.changed & ~grown(scene.arms, 1)
+        for robot, home in self._homes.items():
+            mask[home.window] &= ~self._markers[robot][home.window]
+        return [
+            patch
+            for patch in find_patches(cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc(2)), self.projection)
+            if patch.area >= 30
+            and cv2.countNonZero(patch.mask & scene.solid[patch.window]) > 0.5 * patch.area
+            and all(math.dist(patch.foot, g[1:3]) > 0.75 or g.share < 0.3 for g in known)
+            and all(math.dist(patch.foot, home.place) > 0.75 for home in self._homes.values())
+        ]
+
+    def _resembles(self, robot: Color, patch: Patch, scene: Scene) -> bool:
+        labels = scene.labels[patch.window][patch.mask > 0]
+        if robot is Color.BLACK:
+            return bool((labels == 0).mean() > 0.8)
+        return bool((labels & label_of(robot) > 0).mean() > 0.35)
+
+    def _fit(self, robot: Color, patch: Patch, scene: Scene) -> Glimpse:
+        labels, arms = scene.labels[patch.window], scene.arms[patch.window]
+        # The rim of a robot, and its highlights, are paler than its very colour.
+        rim = grown(patch.mask, 1) & (labels & label_of(robot) > 0) & ~self._printed[robot][patch.window]
+        mask = patch.mask | (rim & ~arms)
+        unknown = grown(arms, 2) | self._printed[robot][patch.window] | (labels >= SURE)
+        return fit_robot(
+            robot, patch._replace(mask=mask, area=cv2.countNonZero(mask)), unknown, self.projection
+        )
+
+
+def _is_robot(robot: Color, patch: Patch, scene: Scene) -> bool:
+    """Whether the patch stands out, as opposed to being a bright spot of a sleeve, a cuff or skin."""
+    ring = grown(patch.mask, 4) > grown(patch.mask, 2)
+    on_arm = scene.arms[patch.window][ring] > 0
+    akin = float((on_arm & (scene.labels[patch.window][ring] & label_of(robot) > 0)).mean())
+    if any(math.dist(patch.foot, hand) < _GRIP_REACH for hand in scene.hands):
+        return akin < 0.4 or patch.area >= 20
+    return akin < 0.25 and float(on_arm.mean()) < 0.6
