@@ -80,9 +80,10 @@ def _answer(options: argparse.Namespace, entry: Entry, puzzle: Puzzle) -> None:
         doubts = {"unsure": entry.unsure} if entry.unsure else {}
         print_json({"id": entry.id, **_solution_json(solution), "ms": round(seconds * 1000, 3), **doubts})
         return
+    goal = puzzle.goal
     paragraphs = [
-        f"{entry.id}: {robot_name(puzzle.goal.color)} to {cell_name(puzzle.goal.cell)}, {options.rules} rules",
-        draw_board(puzzle.board, puzzle.robots, puzzle.goal),
+        f"{entry.id}: {robot_name(goal.color)} to {cell_name(goal.cell)}, {options.rules} rules",
+        draw_board(puzzle.board, puzzle.robots, goal),
         list_moves(solution.moves),
         _summary(solution),
         doubt_sentence(entry.unsure) if entry.unsure else "",
