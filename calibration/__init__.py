@@ -1,9 +1,19 @@
 """Where the board is in the picture: grid, camera pose, lens and light, and following it after a bump."""
 
+from calibration.advice import Advice, check_view
 from calibration.errors import CalibrationError, NoBoardError
 from calibration.finding import find_board
 from calibration.following import BoardFollower
 from calibration.pose import Camera
 from calibration.view import BoardView
 
-__all__ = ["BoardFollower", "BoardView", "CalibrationError", "Camera", "NoBoardError", "find_board"]
+__all__ = [
+    "Advice",
+    "BoardFollower",
+    "BoardView",
+    "CalibrationError",
+    "Camera",
+    "NoBoardError",
+    "check_view",
+    "find_board",
+]

@@ -43,9 +43,14 @@ def cell_print(grey: Array) -> Array:
     return fine_print(cv2.GaussianBlur(grey, (5, 5), 0.8), 9)
 
 
+def cell_brightness(grey: Array) -> Array:
+    """Each cell's mean, leaving out its lines and walls."""
+    return by_cell(grey)[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
+
+
 def may_be_floor(grey: Array) -> Array:
     """False for cells much darker than a neighbour, which a dark outline can make look like floor."""
-    brightness = by_cell(grey)[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
+    brightness = cell_brightness(grey)
     return brightness > _SHADOW * cv2.dilate(brightness, None)
 
 

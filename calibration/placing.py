@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.cells import CELL, by_cell
+from calibration.cells import CELL, cell_brightness
 from calibration.geometry import HALF, SIZE, Array
 from calibration.growing import Patchwork
 
-# A wall or the border is at least this much darker than the floor beside it.
-_BAR_DARKNESS = 0.84
+# A bar is darker than a plain line by this share of the difference to a wall, and by this share of the floor.
+_BAR_SHARE = 0.4
+_FAINTEST_BAR = 0.05
 _BAR_WIDTH = 3
 _BARE_CELL_COST = 0.25
 _FLOOR_IN_CENTRE_COST = 4.0
@@ -25,15 +26,17 @@ class Placement:
     """By how many cells' worth of evidence this beats the next best place."""
 
 
-def bars_around(grey: Array, reach: int) -> Array:
+def bars_around(grey: Array, floor: Array, reach: int) -> Array:
     """For north, east, south and west, whether a thick dark bar runs along that side of each cell.
 
-    The bar may lie up to `reach` pixels off the grid line.
+    The bar may lie up to `reach` pixels off the grid line. The `floor` cells show how dark walls are here.
     """
-    floor = by_cell(grey)[:, :, 3:-3, 3:-3].mean(axis=(2, 3))
     west, east = _darkest_along_lines(grey, reach)
     north, south = (side.T for side in _darkest_along_lines(grey.T, reach))
-    return np.array([north, east, south, west]) < _BAR_DARKNESS * floor
+    shades = np.array([north, east, south, west]) / (cell_brightness(grey) + 1)
+    ranked = np.sort(shades[:, floor], axis=None)
+    wall, line = ranked[len(ranked) // 25], ranked[len(ranked) // 2]
+    return shades < line - max(_BAR_SHARE * (line - wall), _FAINTEST_BAR)
 
 
 def _darkest_along_lines(grey: Array, reach: int) -> tuple[Array, Array]:
@@ -48,7 +51,7 @@ def _darkest_along_lines(grey: Array, reach: int) -> tuple[Array, Array]:
 
 def wall_share(patchwork: Patchwork) -> float:
     """The share of lines between two floor cells that carry a wall: about a tenth on our board."""
-    _, east, south, _ = bars = bars_around(patchwork.grey, 3)
+    _, east, south, _ = bars = bars_around(patchwork.grey, patchwork.found, 3)
     found = patchwork.found
     beside, below = found[:, :-1] & found[:, 1:], found[:-1] & found[1:]
     walls = (beside & east[:, :-1] & bars[3][:, 1:]).sum() + (below & south[:-1] & bars[0][1:]).sum()
@@ -61,7 +64,7 @@ def place(patchwork: Patchwork) -> Placement:
     inside = np.ones((SIZE, SIZE))
     inside[_CENTRE, _CENTRE] = 0
     votes = _window_sums(floor, inside) - _FLOOR_IN_CENTRE_COST * _window_sums(found, 1 - inside)
-    for quarters, bars in enumerate(bars_around(patchwork.grey, 5)):
+    for quarters, bars in enumerate(bars_around(patchwork.grey, found, 5)):
         side = np.zeros((SIZE, SIZE))
         side[0] = 1
         votes += _window_sums(bars & found, np.rot90(side, -quarters))

@@ -68,14 +68,16 @@ class Survey:
     def confidence(self) -> float:
         """That of the weakest evidence: a section's floor, how well it fits, the border or the centre."""
         floor = by_section(self.floor)
-        border = [self._barred((side, side + 2), 0, slice(None)) for side in (0, 1)]
         centre = self._barred(range(4), HALF + 1, _CENTRE)
+        borders = [self._barred([side], 0, slice(None)) for side in range(4)]
+        # Along each axis, two of the three must hold: glare, an arm or the frame may take the third.
+        anchored = min(sorted([borders[axis], centre, borders[axis + 2]])[1] for axis in (0, 1))
         return float(
             min(
                 1.0,
                 floor.min() / _PLENTY_IN_A_SECTION,
                 np.interp((floor / by_section(self.matched).clip(1)).min(), (0.5, 0.85), (0, 1)),
-                np.interp(min(*border, centre), (0.2, 0.6), (0, 1)),
+                np.interp(anchored, (0.25, 0.7), (0, 1)),
                 0.3 if self.overruns else 1.0,
             )
         )
@@ -119,7 +121,7 @@ def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | N
         matched = with_ring.found[_INNER]
         if matched.sum() < _FEWEST_CELLS:
             return None
-        bars = bars_around(grey, 3)[:, 1:-1, 1:-1]
+        bars = bars_around(grey, with_ring.found, 3)[:, 1:-1, 1:-1]
         ideal = CELL_MIDDLES[matched.ravel()]
         seen = ideal + with_ring.offsets[_INNER][matched]
         grid, pixels = Grid(view.homography, view.lens), view.to_image(seen)

@@ -1,0 +1,136 @@
+"""What to change about the camera or the light, for a board that was found."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.geometry import HALF, SIZE, Array, Image, is_inside, lattice, transform
+from calibration.pyramid import to_grey
+from calibration.refining import CELL_MIDDLES
+from calibration.view import BoardView
+
+ADVICE_MESSAGES = {
+    "raise_camera": "Raise the camera, so that the whole board fits with a little room around it.",
+    "cut_off": "The board is cut off at the {region}. Move the board or the camera.",
+    "too_dark": "The board is too dark. Switch on a lamp.",
+    "too_bright": "The board is too bright. Dim the lamp, or move it away.",
+    "glare": "There is glare at the {region}. Move the lamp to the side.",
+    "shadow": "There is a deep shadow at the {region}. Light the board more evenly.",
+    "blurred": "The picture is blurred. Focus the camera, and clean its lens.",
+    "too_steep": "The camera looks at the board from the side. Move it over the middle.",
+    "lower_camera": "Lower the camera: the board is small in the picture.",
+    "low_resolution": "The picture has too few pixels. Set the camera to at least 1280 by 960.",
+    "gaps": "Push the four sections together.",
+}
+REGIONS = (
+    ("top left", "top", "top right"),
+    ("left", "middle", "right"),
+    ("bottom left", "bottom", "bottom right"),
+)
+
+_STEEPEST = 35
+_FEWEST_PIXELS = 25
+_AMPLE_PIXELS = 40
+_SMALL_SHARE = 0.6
+_WIDEST_GAP = 0.3
+_WIDEST_LINE = 0.19
+_DARK = 60
+_BURNT = 250
+_FEWEST_CELLS = 5
+_DETAIL = 32
+_EDGES = np.array([point for point in lattice(*[np.arange(0, SIZE + 1, 2)] * 2) if not (point % SIZE).all()])
+
+
+@dataclass(frozen=True)
+class Advice:
+    code: str
+    """A key of `ADVICE_MESSAGES`."""
+    region: str | None = None
+    """For cut_off, glare and shadow: one of `REGIONS`, as the picture shows the board."""
+
+    @property
+    def message(self) -> str:
+        return ADVICE_MESSAGES[self.code].format(region=self.region)
+
+
+def check_view(image: Image, view: BoardView) -> list[Advice]:
+    """The most pressing advice first, and none for a good view. Ask while no arm is over the board."""
+    advice = [*_on_framing(view), *_on_picture(image, view)]
+    if view.tilt > _STEEPEST:
+        advice.append(Advice("too_steep"))
+    if _widest_gap(view) > _WIDEST_GAP:
+        advice.append(Advice("gaps"))
+    return sorted(advice, key=lambda each: list(ADVICE_MESSAGES).index(each.code))
+
+
+def _on_framing(view: BoardView) -> Iterator[Advice]:
+    edges = view.to_image(_EDGES)
+    share = (np.ptp(edges, axis=0) / view.size).max()
+    outside = ~is_inside(edges, view.size)
+    if share > 1:
+        yield Advice("raise_camera")
+    elif outside.any():
+        before, after = edges.min(axis=0) < -0.5, edges.max(axis=0) > np.subtract(view.size, 0.5)
+        column, row = 1 - before + after
+        yield Advice("cut_off", REGIONS[row][column])
+    elif share < _SMALL_SHARE and view.cell_pixels < _AMPLE_PIXELS:
+        yield Advice("lower_camera")
+    if view.cell_pixels / min(share, 1) * 0.9 < _FEWEST_PIXELS:
+        yield Advice("low_resolution")
+
+
+def _on_picture(image: Image, view: BoardView) -> Iterator[Advice]:
+    grey = to_grey(view.rectify(image, _DETAIL))
+    cells = grey.reshape(SIZE, _DETAIL, SIZE, _DETAIL).swapaxes(1, 2).reshape(SIZE**2, _DETAIL, _DETAIL)
+    pixels = view.to_image(CELL_MIDDLES)
+    judged = is_inside(pixels, view.size) & (np.abs(CELL_MIDDLES - HALF).max(axis=1) > 1)
+    if judged.sum() < SIZE:
+        return
+    cells, pixels = cells[judged].astype(np.float32), pixels[judged]
+    brightness = np.median(cells[:, 4:-4:2, 4:-4:2], axis=(1, 2))
+    usual = np.median(brightness)
+    if usual < _DARK:
+        yield Advice("too_dark")
+        return
+    if usual >= _BURNT:
+        yield Advice("too_bright")
+        return
+    # Plain cells only: walls and robots add far more contrast than the print has.
+    contrast = cells.std(axis=(1, 2)) / (brightness + 1)
+    washed_out = (contrast < 0.6 * np.percentile(contrast, 35)) & (brightness > 1.08 * usual)
+    glaring = washed_out | (brightness >= _BURNT + 3)
+    if glaring.sum() >= _FEWEST_CELLS:
+        yield Advice("glare", _region(pixels, glaring))
+    # Robots, markers and the vortex are dark too, but they cover fewer cells than this.
+    shaded = brightness < 0.45 * usual
+    if shaded.sum() >= 4 * _FEWEST_CELLS:
+        yield Advice("shadow", _region(pixels, shaded))
+    if _line_width(cells[contrast <= np.median(contrast)]) > max(_WIDEST_LINE, 3.2 / view.cell_pixels):
+        yield Advice("blurred")
+
+
+def _region(pixels: Array, chosen: Array) -> str:
+    """The ninth of the board's place in the picture that holds the thick of the chosen cells."""
+    places = (pixels[chosen] - pixels.min(axis=0)) / (np.ptp(pixels, axis=0) + 1)
+    neighbours = np.linalg.norm(places[:, None] - places, axis=2) < 0.25
+    column, row = (3 * places[neighbours[np.argmax(neighbours.sum(axis=1))]].mean(axis=0)).astype(int)
+    return REGIONS[row][column]
+
+
+def _line_width(cells: Array) -> float:
+    """The width in cells of the average grid line at half its depth, in the more blurred direction."""
+    widths = []
+    for profile in (cells.mean(axis=(0, 1)), cells.mean(axis=(0, 2))):
+        across = np.roll(profile, _DETAIL // 2)[_DETAIL // 4 : -_DETAIL // 4]
+        fine = cv2.resize(across[None], None, fx=8, fy=1)
+        widths.append(float((fine <= (fine.min() + fine.max()) / 2).mean()) / 2)
+    return max(widths)
+
+
+def _widest_gap(view: BoardView) -> float:
+    """Between the middles of the edges at which two sections meet."""
+    seams = np.array([[HALF, HALF / 2], [1.5 * HALF, HALF], [HALF, 1.5 * HALF], [HALF / 2, HALF]])
+    pairs = zip(seams[:, None], view.sections, np.roll(view.sections, -1, axis=0), strict=True)
+    return max(float(np.linalg.norm(transform(one, at) - transform(other, at))) for at, one, other in pairs)
