@@ -1,11 +1,10 @@
 """Puzzles from files: JSON as people and programs save it, or a picture of the table."""
 
 import argparse
-import codecs
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,17 +13,12 @@ from engine.errors import InputError
 from engine.notation import goal_of, make_puzzle, read_chip, read_puzzle
 from engine.pieces import Chip
 from engine.rules import PRESETS, Rules
+from referee.cli.output import report_error
+from referee.text_files import decode_text
 
 MAX_BYTES = 64_000_000
 STANDARD_INPUT = "-"
 
-_TEXT_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 # A byte order mark turns up in the middle where files were joined, and old Windows tools end with Ctrl+Z.
 _BETWEEN_PUZZLES = re.compile(r"[\s,\ufeff\x1a]*")
 _LINE_THAT_OPENS = re.compile(r"^\ufeff?\{", re.MULTILINE)
@@ -51,8 +45,23 @@ def chosen_rules(options: argparse.Namespace) -> Rules:
     return PRESETS[options.rules]
 
 
-def chosen_chip(options: argparse.Namespace) -> Chip | None:
-    return None if options.target is None else read_chip(options.target)
+def answer_each(
+    options: argparse.Namespace, answer: Callable[[argparse.Namespace, Entry, Puzzle], None]
+) -> int:
+    """Answer every puzzle in `options.files`, report what cannot be used, and return the exit code."""
+    status = 0
+    for path in options.files:
+        try:
+            for entry in read_puzzles(path, None if options.target is None else read_chip(options.target)):
+                try:
+                    if isinstance(entry.puzzle, InputError):
+                        raise entry.puzzle
+                    answer(options, entry, entry.puzzle)
+                except InputError as error:
+                    status = report_error(options, "id", entry.id, error)
+        except InputError as error:
+            status = report_error(options, "file", path, error)
+    return status
 
 
 def doubt_sentence(unsure: tuple[str, ...]) -> str:
@@ -69,6 +78,8 @@ def read_puzzles(path: str | Path, chip: Chip | None = None) -> Iterator[Entry]:
     name = "stdin" if path == STANDARD_INPUT else Path(path).name
     text = _as_text(data)
     if text is None:
+        if path == STANDARD_INPUT:
+            raise InputError("no_puzzle", "The input is no puzzle in JSON. Give a picture by its file name.")
         yield _read_picture(Path(path), chip)
         return
     values = list(_json_values(text))
@@ -94,11 +105,7 @@ def _read_bytes(path: str | Path) -> bytes:
 
 def _as_text(data: bytes) -> str | None:
     """The text with Unix line ends, or None for a binary file."""
-    encoding = next((name for mark, name in _TEXT_MARKS if data.startswith(mark)), None)
-    try:
-        text = data.decode(encoding or json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode(encoding or "cp1252", errors="replace")
+    text = decode_text(data)
     if re.search(r"[\x00-\x08]", text[:1024]):
         return None
     return text.replace("\r\n", "\n").replace("\r", "\n")

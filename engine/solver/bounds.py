@@ -8,7 +8,14 @@ import numpy as np
 
 from engine.solver.kernels.sliding import CELLS, SLOTS, Array
 from engine.solver.kernels.stops import STOP, list_stops, may_arrive
-from engine.solver.kernels.tables import FAR, seed_first_blocker, seed_second_blocker, spread, transpose
+from engine.solver.kernels.tables import (
+    FAR,
+    cap_rows,
+    seed_first_blocker,
+    seed_second_blocker,
+    spread,
+    transpose,
+)
 
 _RUNNERS, _HELPERS = np.uint8(1), np.uint8(0)
 _USUAL_STOPS = 8192
@@ -69,11 +76,11 @@ def _runner_table(games: Array) -> Array:
 def _pair_table(games: Array) -> Array:
     alone, table = _far(1), _far(2)
     seed_first_blocker(games, _stops(games, 0, games["runners"].item()), alone, table)
-    transpose(table)
     spread(games, _HELPERS, table)
     transpose(table)
     spread(games, _RUNNERS, table)
-    return np.minimum(table, alone[:, None], out=table)
+    cap_rows(table, alone)
+    return table
 
 
 def _triple_table(games: Array) -> Array:
@@ -82,14 +89,16 @@ def _triple_table(games: Array) -> Array:
     helper_stops = _stops(games, runners, robots) if runners < robots else runner_stops
     alone, pair, table = _far(1), _far(2), _far(3)
     seed_first_blocker(games, runner_stops, alone, pair)
+    transpose(pair)
     seed_second_blocker(runner_stops, helper_stops, pair, table)
     for square in table:
         spread(games, _HELPERS, square)
         transpose(square)
         spread(games, _HELPERS, square)
-    np.minimum(pair, alone[:, None], out=pair)
+    cap_rows(pair, alone)
     for cell in range(CELLS):
         square = table[:, cell].copy()
         spread(games, _RUNNERS, square)
-        np.minimum(square, np.minimum(pair, pair[:, cell, None]), out=table[:, cell])
+        cap_rows(square, pair[:, cell].copy())
+        np.minimum(square, pair, out=table[:, cell])
     return table

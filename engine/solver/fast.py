@@ -22,7 +22,7 @@ from engine.solver.solution import DEFAULT_MEGABYTES, MEGABYTE, NO_WAY, KeepGoin
 __all__ = ["compile_kernels", "load_kernels", "solve"]
 
 # By the helpers that a bound follows: the nodes to try with it, about as costly as making the next table.
-_PATIENCE = (1024, 200_000)
+_PATIENCE = (800, 100_000)
 _SCRATCH_BYTES = MEGABYTE
 
 

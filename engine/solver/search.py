@@ -16,7 +16,7 @@ from engine.solver.kernels.frontier import (
 from engine.solver.kernels.sliding import Array
 from engine.solver.solution import KeepGoing
 
-_FIRST_CAPACITY = MAX_CHILDREN + 1500
+_FIRST_CAPACITY = MAX_CHILDREN + 800
 _MOST_NODES = 1 << 30
 _BUCKETS_PER_NODE = 1.5
 BYTES_PER_NODE = NODE.itemsize + int(8 * _BUCKETS_PER_NODE)
@@ -43,7 +43,7 @@ class Search:
 
     def run(self, most_nodes: int, keep_going: KeepGoing) -> int:
         """Returns ARRIVED, EXHAUSTED, FULL, or PAUSED if `keep_going` said no."""
-        most_nodes = min(most_nodes, _MOST_NODES)
+        most_nodes = min(most_nodes + MAX_CHILDREN, _MOST_NODES)
         while keep_going():
             status = advance(self._games, self._state, self._batch, *self._bound, self._nodes, self._seen)
             if status != PAUSED and not (status == FULL and self._grow(most_nodes)):

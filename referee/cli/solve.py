@@ -4,19 +4,17 @@ import argparse
 from collections.abc import Callable
 
 from engine.board import Puzzle
-from engine.errors import InputError
 from engine.names import robot_name
 from engine.notation import Json, move_json
 from engine.pieces import cell_name
 from engine.solver import Limit, Solution
-from referee.cli.output import add_json_flag, draw_board, list_moves, print_json, report_error
+from referee.cli.output import add_json_flag, draw_board, list_moves, print_json
 from referee.puzzle_files import (
     Entry,
     add_puzzle_flags,
-    chosen_chip,
+    answer_each,
     chosen_rules,
     doubt_sentence,
-    read_puzzles,
 )
 from referee.solving.timed import solve_within
 
@@ -49,18 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    chip = chosen_chip(options)
-    status = 0
-    for path in options.files:
-        try:
-            for entry in read_puzzles(path, chip):
-                if isinstance(entry.puzzle, InputError):
-                    status = report_error(options, "id", entry.id, entry.puzzle)
-                else:
-                    _answer(options, entry, entry.puzzle)
-        except InputError as error:
-            status = report_error(options, "file", path, error)
-    return status
+    return answer_each(options, _answer)
 
 
 def _number_from(least: float) -> Callable[[str], float]:

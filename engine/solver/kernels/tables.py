@@ -100,22 +100,34 @@ def transpose(square: Array) -> None:
     _transpose(square)
 
 
-@kernel(GAMES, STOPS, uint8[::1], uint8[:, ::1])
+@kernel(uint8[:, ::1], uint8[::1])
+def cap_rows(rows: Array, caps: Array) -> None:
+    for cell in range(CELLS):
+        cap = caps[cell]
+        for lane in range(rows.shape[1]):
+            rows[cell, lane] = min(rows[cell, lane], cap)
+
+
+@kernel(GAMES, STOPS, uint8[::1], uint8[:, ::1], allocates=True)
 def seed_first_blocker(games: Array, runner_stops: Array, alone: Array, blocked: Array) -> None:
-    """`alone[runner]`: the moves left by walls alone. `blocked[runner, helper]`: if the next move hits it."""
+    """`alone[runner]`: the moves left by walls alone. `blocked[helper, runner]`: if the next move hits it."""
+    at_walls, count = np.empty(len(runner_stops), np.int64), 0
+    for index in range(len(runner_stops)):
+        at_walls[count] = index
+        count += runner_stops[index].blocker == NOWHERE
     alone[games[0].goal] = 0
     changed = True
     while changed:
         changed = False
-        for index in range(len(runner_stops)):
-            stop = runner_stops[index]
-            if alone[stop.end] + 1 < alone[stop.start] and stop.blocker == NOWHERE:
+        for index in range(count):
+            stop = runner_stops[at_walls[index]]
+            if alone[stop.end] + 1 < alone[stop.start]:
                 alone[stop.start] = alone[stop.end] + 1
                 changed = True
     for index in range(len(runner_stops)):
         stop = runner_stops[index]
-        if stop.blocker != NOWHERE:
-            blocked[stop.start, stop.blocker] = min(blocked[stop.start, stop.blocker], alone[stop.end] + 1)
+        if alone[stop.end] < FAR and stop.blocker != NOWHERE:
+            blocked[stop.blocker, stop.start] = min(blocked[stop.blocker, stop.start], alone[stop.end] + 1)
 
 
 @helper
