@@ -326,4 +326,5 @@ main() {
     start_service
 }
 
-main "$@"
+# The tests load the functions without running any.
+(return 0 2>/dev/null) || main "$@"

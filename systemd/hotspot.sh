@@ -5,7 +5,7 @@ set -u
 export LC_ALL=C
 
 readonly HOTSPOT=ricochet-referee-hotspot
-readonly STEP_SECONDS=5 OFFLINE_SECONDS=45 UNUSED_SECONDS=600
+readonly STEP_SECONDS=15 OFFLINE_SECONDS=45 UNUSED_SECONDS=600
 
 has_network() {
     nmcli -t -f TYPE,STATE device | grep -Eq '^(wifi|ethernet):connected'

@@ -39,7 +39,7 @@ class _Look:
     @classmethod
     def of(cls, image: Image) -> "_Look":
         height, width = image.shape[:2]
-        side = min(height, width) * 3 // 4 // (4 * _TILES) * (4 * _TILES)
+        side = min(height, width) // (4 * _TILES) * (4 * _TILES)
         top, left = (height - side) // 2, (width - side) // 2
         middle = image[top : top + side, left : left + side]
         tiles = cv2.resize(middle, (_TILES, _TILES), interpolation=cv2.INTER_AREA).reshape(-1, 3) + 4.0

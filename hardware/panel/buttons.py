@@ -16,6 +16,7 @@ class Hold(IntEnum):
 
 # Late enough that a slap stays silent, and early enough to let go.
 _WARNING_FROM = {Hold.SHORT: 0.7, Hold.LONG: 5.0}
+_LAST_WARNING_SECONDS = 0.05  # A beep begun later would run into the hold's own sound.
 
 
 @dataclass(frozen=True)
@@ -66,11 +67,16 @@ class Contact:
         self._reached |= due
         return [Held(self._press, hold) for hold in sorted(due)]
 
-    def warning(self, now: float) -> Hold | None:
-        """The hold that is about to come about."""
-        if self._press is None or not self._armed:
-            return None
+    def is_warning(self, now: float) -> bool:
         if self._opened_at is not None and now - self._opened_at >= BOUNCE_SECONDS:
-            return None
-        hold = min(self._armed)
-        return hold if now >= self._press.time + _WARNING_FROM[hold] else None
+            return False
+        return any(start <= now < end - _LAST_WARNING_SECONDS for start, end in self._spans())
+
+    def next_change(self, now: float) -> float:
+        return min((time for span in self._spans() for time in span if time > now), default=float("inf"))
+
+    def _spans(self) -> list[tuple[float, float]]:
+        """For each armed hold, when its warning starts and when it comes about."""
+        if self._press is None:
+            return []
+        return [(self._press.time + _WARNING_FROM[hold], self._press.time + hold) for hold in self._armed]

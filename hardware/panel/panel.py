@@ -110,6 +110,11 @@ class Panel:
         if (speaker := self._parts.get("speech")) and self.volume is Volume.NORMAL:
             speaker.say(text)
 
+    def wait_for_speech(self) -> None:
+        """The one call that blocks, for `referee doctor`."""
+        if speaker := self._parts.get("speech"):
+            speaker.wait()
+
     def step(self) -> float:
         """Do what is due, and return the time by which to call again."""
         with self._lock:
@@ -117,11 +122,12 @@ class Panel:
             holds = [held for contact in self._contacts for held in contact.take_holds(now)]
             if holds:
                 self._playlist.add(Sound.HELD, now)
-            elif self._playlist.is_free(now) and any(contact.warning(now) for contact in self._contacts):
+            elif self._playlist.is_free(now) and any(contact.is_warning(now) for contact in self._contacts):
                 self._playlist.add(Sound.HOLD_WARNING, now)
             self._drive_buzzer(now)
             self._drive_lights(now)
-            due = min(now + _STEP_SECONDS, self._playlist.next_change(now))
+            changes = [contact.next_change(now) for contact in self._contacts]
+            due = min(now + _STEP_SECONDS, self._playlist.next_change(now), *changes)
         for held in holds:
             self._tell(held)
         return due

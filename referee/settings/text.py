@@ -43,6 +43,7 @@ def parse(lines: list[str], path: Path) -> Iterator[tuple[Key, Any]]:
     """Yield each setting with its key in its plain form. An empty section is yielded as such."""
     try:
         document = tomllib.loads("\n".join(map(_mend, lines)))
+        repr(document)  # A number too long to print could not even be complained of.
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(str(error), lines, path) from None
     except (RecursionError, ValueError):

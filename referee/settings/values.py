@@ -34,7 +34,12 @@ def number(low: int, high: int, *, or_auto: bool = False) -> Reader:
     def read(value: object, name: str) -> int | None:
         if or_auto and _word(value) == "auto":
             return None
-        return read_number(as_type_of(0, value), range(low, high + 1), name)
+        try:
+            return read_number(as_type_of(0, value), range(low, high + 1), name)
+        except InputError:
+            if not or_auto:
+                raise
+            raise invalid(name, value, f'a whole number from {low} to {high}, or "auto"') from None
 
     return read
 
@@ -93,6 +98,4 @@ def path(value: object, name: str) -> Path:
 def _word(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    if isinstance(value, int) and value.bit_length() > 64:
-        return "too large"
     return str(value).strip().lower()

@@ -1,0 +1,190 @@
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.game.options import DEFAULT_OPTIONS
+from engine.rules import OFFICIAL
+from hardware.panel import Volume
+from referee.settings import Settings, SettingsError, load_settings, save_settings
+from referee.settings.loading import READERS, settings_from_lines
+from referee.settings.text import key_lines
+
+ROOT = Path(__file__).parents[2]
+ORIGINAL = (ROOT / "referee/settings/settings.toml").read_text("utf-8")
+SAMPLE = """# Réglages
+language = "fr"
+[pins]
+button = 4  # the big one
+seats = [5, 6]
+[sound]
+volume = "quiet"
+speech = true
+[game]
+rules = "official"
+hold_faults = true
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        path = tmp_path / "settings.toml"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return load_settings(path)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SAMPLE,
+        SAMPLE.encode("utf-8-sig"),
+        SAMPLE.encode("utf-16"),
+        SAMPLE.encode("utf-16-be"),
+        SAMPLE.encode("cp1252"),
+        SAMPLE.replace("\n", "\r\n") + "\x1a",
+        SAMPLE.replace("\n", "\r"),
+        SAMPLE.upper(),
+        SAMPLE.title(),
+        SAMPLE.replace('"', ""),
+        SAMPLE.replace(" = ", "\xa0=\t"),
+        re.sub('"(.*)"', r"“\1”", SAMPLE),
+        re.sub('"(.*)"', r"« \1 »", SAMPLE),
+        SAMPLE.replace("true", "yes")
+        .replace("4", "GPIO4")
+        .replace("hold_", "hold-")
+        .replace('"fr"', '"Français"'),
+    ],
+    ids=range(14),
+)
+def test_files_work_as_people_save_them(load, content):
+    settings = load(content)
+    assert (settings.language, settings.pins.button, settings.pins.seats) == ("fr", 4, (5, 6))
+    assert (settings.sound.volume, settings.sound.speech) == (Volume.QUIET, True)
+    assert settings.game == replace(DEFAULT_OPTIONS, rules=OFFICIAL, hold_faults=True)
+
+
+def test_the_original_shows_the_true_defaults_and_the_manual_has_every_key(load):
+    uncommented = re.sub(r"(?m)^# (\w+ = )", r"\1", ORIGINAL)
+    settings = load(uncommented)
+    assert replace(settings, path=None, game_table={}) == Settings()
+    assert settings.game == DEFAULT_OPTIONS
+    keys = {key for key in READERS if key[0] != "game"}
+    assert keys - set(key_lines(uncommented.splitlines())) == {("server", "data")}
+    manual = (ROOT / "docs/settings.md").read_text("utf-8")
+    assert [key for key in keys if f"`{key[-1]}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("[pins]\n\nbuton = 4", "line 3: There is no setting buton. Did you mean button?"),
+        ("[pin]\nbutton = 4\nbuzzer = 5", "line 1: There is no section [pin]. Did you mean [pins]?"),
+        ("[game]\nlanguage = 'fr'", "line 2: There is no setting language here. Put language at the top"),
+        ("volume = 'off'", "line 1: There is no setting volume here. Put volume under [sound]."),
+        ("camera = 'pi'", "line 1: camera is a section."),
+        ("[sound]\nvolume = 'quite'", 'Did you mean "quiet"?'),
+        ("[sound]\nspeech = 2", "line 2: speech is 2, but must be true or false."),
+        ("[camera]\nsource = 'usb0'", 'line 2: "usb0" is neither a camera nor a file. Did you mean "usb:0"?'),
+        ("[camera]\nfocus_cm = 'near'", 'a whole number from 10 to 300, or "auto"'),
+        ("[pins]\nbutton = 40", "not the place on the header"),
+        ("[pins]\nbutton = true", "line 2: button is 'true', but must be a GPIO number"),
+        ("[pins]\nbutton = 5\nbuzzer = 5", "line 3: buzzer and button both have GPIO 5. Free pins: 4, 6,"),
+        ("[pins]\nbutton = 22", "line 2: button has GPIO 22, the default of bar."),
+        ("[pins]\nseats = [5, 5]", "line 2: seats has GPIO 5 twice."),
+        ("[pins]\nbutton = 9\nring_pixels = 12", "line 2: button cannot have GPIO 9: the ring's SPI"),
+        ("[server]\nhost = 'pi:80'", "an address with no port"),
+        ("[game]\nhourglass_seconds = 0", "line 2: hourglass_seconds is 0, but must be a whole number"),
+        ("[game]\nhourglas_seconds = 9", "Did you mean hourglass_seconds?"),
+        ("[pins]\nbutton = 4\nButton = 5", "line 3: button is set twice."),
+        ("[pins]\nbutton = 4\nbutton = 5", "line 3: `button = 5` is not understood. This is already"),
+        ("[pins]\nbutton: 4", "line 2: `button: 4` is not understood. Write a setting as name = value"),
+        ("[pins]\nseats = [5, 6", "line 2: `seats = [5, 6` is not understood. A list"),
+        ('[server]\ndata = "C:\\Users"', "'single quotes'"),
+        ("format = 2", "newer release"),
+        ("{\\rtf1 language}", "not plain text"),
+        pytest.param("a = " + "[" * 5000, "far too large", id="deep"),
+        pytest.param("[server]\nport = 0x" + "f" * 9000, "far too large", id="huge"),
+        pytest.param("#" * 200_000, "too long", id="long"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_line_and_a_suggestion(load, content, complaint):
+    with pytest.raises(SettingsError) as caught:
+        load(content)
+    assert complaint in str(caught.value)
+    assert len(str(caught.value).splitlines()) == 1
+
+
+def test_all_mistakes_are_reported_at_once_in_order(load):
+    with pytest.raises(SettingsError) as caught:
+        load("language = 'es'\n[server]\nport = 0\n[sound]\nloud = true")
+    assert re.findall(r"line (\d)", str(caught.value)) == ["1", "3", "5"]
+
+
+def test_any_part_can_be_left_out_and_a_ring_replaces_the_bar(load):
+    pins = load('[pins]\nbutton = "none"\nbuzzer = false\nring_pixels = 24\nseats = [22, 17]').pins
+    assert (pins.button, pins.buzzer, pins.bar, pins.seats) == (None, None, (), (22, 17))
+
+
+def test_paths_are_taken_from_the_files_folder(load, tmp_path):
+    (tmp_path / "Pit.mp4").touch()
+    settings = load('camera.source = "Pit.mp4"\nserver = { data = "games" }')
+    assert (settings.camera_source, settings.server.data) == (str(tmp_path / "Pit.mp4"), tmp_path / "games")
+
+
+def test_the_file_is_looked_for_in_order(home, monkeypatch):
+    assert load_settings().path is None
+    for path in (home / "etc.toml", home / "config/ricochet-referee/settings.toml"):
+        save_settings(path, {})
+        assert load_settings().path == path
+    monkeypatch.setenv("REFEREE_SETTINGS", str(home / "absent.toml"))
+    with pytest.raises(SettingsError, match=r"absent\.toml cannot be read"):
+        load_settings()
+
+
+def test_saving_changes_only_what_is_asked(load):
+    path = load(SAMPLE.encode("utf-16")).path
+    save_settings(path, {("pins", "button"): "19", ("sound", "buzzer"): "active", ("server", "port"): "80"})
+    expected = SAMPLE.replace("= 4", "= 19").replace("[sound]\n", '[sound]\nbuzzer = "active"\n')
+    assert path.read_text("utf-8") == expected + "\n[server]\nport = 80\n"
+
+
+def test_saving_fills_in_the_original_and_refuses_what_would_not_load(tmp_path):
+    path = tmp_path / "new.toml"
+    save_settings(path, {("language",): "de", ("sound", "buzzer"): "active"})
+    with pytest.raises(SettingsError, match="GPIO 18"):
+        save_settings(path, {("pins", "button"): "18"})
+    expected = ORIGINAL.replace('# language = "en"', 'language = "de"')
+    assert path.read_text("utf-8") == expected.replace('# buzzer = "passive"', 'buzzer = "active"')
+
+
+ODD_VALUES = ["0", "-1", "1e999", "nan", "17.0", "true", '""', '"~nobody-here"', "[]", "[[]]", "{}", "{a=1}"]
+ODD_VALUES += ["2020-01-01", "12:00:00", '"\\u0000"', '["none", 5]', "none"]
+
+
+@pytest.mark.parametrize("value", ODD_VALUES)
+def test_any_value_under_any_key_loads_or_is_refused_by_line(tmp_path, value):
+    for key in [*READERS, ("pins",), ("other",)]:
+        try:
+            settings = settings_from_lines([f"{'.'.join(key)} = {value}"], tmp_path / "settings.toml")
+        except SettingsError as error:
+            assert "line 1" in str(error)
+        else:
+            assert settings.game.hourglass_seconds > 0
+
+
+@given(st.integers(0, len(SAMPLE)), st.integers(0, 9), st.text("[]{}=\"'#.,\\\n“ a1", max_size=6))
+def test_a_damaged_file_loads_or_is_refused_by_name(at, lost, typed):
+    try:
+        settings = settings_from_lines(
+            (SAMPLE[:at] + typed + SAMPLE[at + lost :]).split("\n"), Path("own.toml")
+        )
+    except SettingsError as error:
+        assert str(error).startswith("own.toml")
+    else:
+        assert settings.language in ("fr", "en")

@@ -1,0 +1,129 @@
+import os
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware.cameras import CameraOptions, CameraState, open_camera
+from hardware.cameras.finding import Source
+from hardware.cameras.shared_frames import SLOTS, SharedFrames, new_frame_file
+from hardware.cameras.supervisor import Patience, SupervisedCamera
+
+COMMAND = [sys.executable, str(Path(__file__).with_name("scripted_capture.py"))]
+
+
+def wait_for(camera, state):
+    deadline = time.monotonic() + 30
+    while camera.status.state is not state:
+        assert time.monotonic() < deadline, camera.status
+        time.sleep(0.005)
+    return camera.status.detail
+
+
+def is_running(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+@pytest.fixture
+def script(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2]))
+    (tmp_path / "script").write_text("live")
+    return tmp_path / "script"
+
+
+def scripted(script, **patience):
+    patience = Patience(first_retry=0.05, last_retry=0.05, **patience)
+    return closing(SupervisedCamera(Source("device", path=str(script)), CameraOptions(), patience, COMMAND))
+
+
+@pytest.mark.parametrize(
+    ("order", "state", "detail"),
+    [
+        ("freeze", CameraState.FROZEN, "Scripted sends no new pictures."),
+        ("absent", CameraState.UNPLUGGED, "absent"),
+        ("busy", CameraState.BUSY, "busy"),
+        ("crash", CameraState.FAILED, "Capture crashed."),
+        ("raise", CameraState.FAILED, "OSError: the driver gave up"),
+    ],
+)
+def test_each_trouble_is_shown_and_the_camera_comes_back_by_itself(script, order, state, detail):
+    with scripted(script, frozen=0.5, restart=1.0) as camera:
+        assert wait_for(camera, CameraState.LIVE) == "Scripted, 64×48"
+        first_child = int(script.with_suffix(".pid").read_text())
+        script.write_text(order)
+        assert wait_for(camera, state) == detail
+        script.write_text("live")
+        mended = time.monotonic()
+        wait_for(camera, CameraState.LIVE)
+        assert camera.next_frame(10).time > mended
+        assert not is_running(first_child)
+    assert not is_running(int(script.with_suffix(".pid").read_text()))
+
+
+def test_a_camera_that_sticks_while_it_opens_is_given_up(script):
+    script.write_text("stick")
+    with scripted(script, opening=0.2) as camera:
+        assert wait_for(camera, CameraState.FROZEN) == "The camera does not answer."
+        assert camera.next_frame(0) is None
+
+
+def test_the_newest_frame_wins_and_none_comes_twice(script):
+    with scripted(script) as camera:
+        first = camera.next_frame(30)
+        kept = first.image.copy()
+        script.write_text("freeze")
+        wait_for(camera, CameraState.FROZEN)
+        camera.next_frame(0)
+        assert camera.next_frame(0.05) is None
+    assert np.array_equal(first.image, kept)
+
+
+def test_a_frame_that_was_overwritten_is_not_handed_out():
+    with new_frame_file(480) as file:
+        writer, reader = SharedFrames(file.fileno()), SharedFrames(file.fileno())
+    for number in range(1, SLOTS + 2):
+        writer.write(number, np.full((4, 6, 3), number, np.uint8))
+    assert reader.read(1, 4, 6) is None
+    assert reader.read(2, 4, 6).tolist() == [[[2] * 3] * 6] * 4
+
+
+def test_a_video_plays_in_order_on_its_own_clock_and_then_stands_still(tmp_path):
+    writer = cv2.VideoWriter(str(tmp_path / "vidéo.avi"), cv2.VideoWriter_fourcc(*"MJPG"), 10, (64, 48))
+    for number in range(6):
+        writer.write(np.full((48, 64, 3), (40 * number, 0, 255), np.uint8))
+    writer.release()
+    with closing(open_camera(str(tmp_path / "vidéo.avi"))) as camera:
+        frames = [camera.next_frame(30) for _ in range(8)]
+    numbers = [round(frame.image[0, 0, 0] / 40) for frame in frames]
+    assert numbers == sorted(numbers)
+    assert numbers[-2:] == [5, 5]
+    starts = [frame.time - number / 10 for frame, number in zip(frames, numbers, strict=True) if number < 5]
+    assert max(starts) - min(starts) < 0.001
+
+
+def test_a_large_picture_is_shrunk_whole(tmp_path):
+    picture = np.zeros((1200, 1600, 3), np.uint8)
+    picture[:, -20:] = 255, 0, 0
+    cv2.imwrite(str(tmp_path / "table.png"), picture)
+    with closing(open_camera(str(tmp_path / "table.png"), CameraOptions(resolution=480))) as camera:
+        image = camera.next_frame(30).image
+    assert (image.shape, image[0, -1].tolist()) == ((480, 640, 3), [255, 0, 0])
+
+
+def test_a_file_that_is_no_video_is_shown_as_such(tmp_path):
+    (tmp_path / "notes.mp4").write_text("not a video")
+    with closing(open_camera(str(tmp_path / "notes.mp4"))) as camera:
+        assert "not a video" in wait_for(camera, CameraState.FAILED)
+
+
+def test_a_missing_device_is_absent_from_the_first_moment():
+    with closing(open_camera("/dev/no-such-camera")) as camera:
+        assert camera.status.state is CameraState.ABSENT
