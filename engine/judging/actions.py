@@ -52,7 +52,7 @@ def _grabs(guess: Guess, evidence: Evidence) -> Iterator[Guess]:
             continue
         if evidence.is_blind or any(abs(hand - place) < costs.HAND_REACH for hand in evidence.hands):
             held = guess.fork(costs.GRAB)
-            held.place = place
+            held.place, held.steadiness = place, 0.0
             if robot is not guess.robot:
                 held.grip *= 0.6
                 held.loosen_grip(costs.GRIP_VARIANCE / 2)
@@ -138,7 +138,8 @@ def _advance(guess: Guess, course: Course, clues: list[tuple[complex, bool]], ev
         nearest = course.nearest(clue, guess.along - reach, guess.along + reach)
         if nearest and abs(nearest[1] - clue) < costs.HAND_REACH:
             along, place, heading = nearest
-            slid = guess.fork(costs.BACKWARDS_CELL * max(0.0, guess.along - along - _WOBBLE))
+            miss = abs(evidence.without_lift(clue - place, place))
+            slid = guess.fork(_sliding_cost(guess, course, along, miss, evidence))
             slid.course, slid.along, slid.farthest = course, along, max(guess.farthest, along)
             _move_to(slid, place, evidence)
             slid.weigh(evidence, 0j if glimpsed or along in (0, course.length) else heading)
@@ -147,6 +148,16 @@ def _advance(guess: Guess, course: Course, clues: list[tuple[complex, bool]], ev
         options.append(guess.fork())
         options[0].weigh(evidence)
     return min(options, key=lambda option: option.cost)
+
+
+def _sliding_cost(guess: Guess, course: Course, along: float, miss: float, evidence: Evidence) -> float:
+    gained = min(along, costs.ON_COURSE_CELLS) - max(guess.farthest, _SET_OFF)
+    lingers = min(along, guess.along) > course.length - _WOBBLE
+    return (
+        costs.BACKWARDS_CELL * max(0.0, guess.along - along - _WOBBLE)
+        + costs.LINGER_FRAME * evidence.weight * lingers
+        - costs.ON_COURSE_CELL * max(0.0, gained) * max(0.0, 1 - miss * miss)
+    )
 
 
 def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
@@ -160,7 +171,7 @@ def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iter
         cost = 0.0 if fault is None else costs.BROKEN_RULE
         if fault not in (None, Reason.STRAIGHT_BACK, Reason.DIRECT_ARRIVAL):
             cost = costs.WRONG_STOP
-        yield _stop(before, cost, before.story.pushed(course.slide), evidence)
+        yield _stop_on(course, course.length, before, cost, evidence)
     if not in_sight or abs(along - before.along) > _BRAKING_STEP * max(1.0, evidence.weight):
         return
     for steps in {round(along - 0.25), round(along + 0.25)}:
@@ -171,12 +182,20 @@ def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iter
         else:
             continue
         if before.cost + cost <= limit and before.story.is_free(before.robot, course.cells[steps]):
-            yield _stop(before, cost, before.story.slid(course, steps), evidence)
+            yield _stop_on(course, steps, before, cost, evidence)
     if along < 1 and before.farthest > 0 and not course.trespasses:
         nearness = min(1.0, max(0.0, before.farthest - course.length + 1))
         yield _stop(
             before, costs.TAKE_BACK + costs.TAKE_BACK_FROM_OBSTACLE * nearness, before.story, evidence
         )
+
+
+def _stop_on(course: Course, steps: int, guess: Guess, cost: float, evidence: Evidence) -> Guess:
+    expected = middle(course.cells[steps]) + guess.grip
+    miss = min((abs(hand - expected) for hand in evidence.hands), default=1.0)
+    if guess.along < steps - _WOBBLE:
+        cost += _sliding_cost(guess, course, steps, miss, evidence)
+    return _stop(guess, cost, guess.story.slid(course, steps), evidence)
 
 
 def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:

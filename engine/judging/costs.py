@@ -7,14 +7,16 @@ FRAME = 1 / 15
 
 # What a player does.
 MOVE = 3.0
-GRAB = 0.7
-BROKEN_RULE = 4.0
+GRAB = 2.4
+LINGER_FRAME = 0.7
+"""Counting a slide as still under way when it has reached its obstacle."""
+BROKEN_RULE = 2.5
 """A true slide that the rules forbid, such as going straight back."""
 WRONG_STOP = 8.0
 """Stopping short, or passing through an obstacle."""
 CARRY = 12.0
 CARRY_FRAME = 0.4
-CARRY_CELL = 0.4
+CARRY_CELL = 0.2
 PUT_BACK_RELIEF = 4.0
 BACKWARDS_CELL = 0.5
 TAKE_BACK = 1.0
@@ -22,12 +24,19 @@ TAKE_BACK_FROM_OBSTACLE = 12.0
 """Added in full if the slide got all the way, and not at all if it turned a cell before."""
 DROPPED_MARKER = 5.0
 
+# What an empty hand seldom does. These are taken off the cost of a guess that has a robot in the hand.
+STEADY_FRAME, STEADY_MOST = 0.45, 1.8
+"""Keeping still at a robot."""
+ON_COURSE_CELL, ON_COURSE_CELLS = 1.3, 4.0
+"""Going exactly along its row or column, for so many cells."""
+
 # What the camera gets wrong.
 STRAY_GLIMPSE = 4.0
 """For a whole robot that is seen where it is not; less for a part."""
 MISSING = 2.5
-MISSING_AT_HOME = 0.4
-"""A robot that was nudged on its marker is hard to tell from the marker."""
+MISSING_AT_HOME, MISSING_LONG_AT_HOME = 1.5, 0.2
+"""A robot that was nudged on its marker is hard to tell from the marker, and stays so."""
+LONG_MISSING_SECONDS = 0.4
 NO_HAND = 2.5
 PLAINLY_LET_GO = 5.0
 BLIND = 0.3

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from engine.judging import costs
@@ -38,6 +39,8 @@ class Evidence:
                 stray_cost = costs.STRAY_GLIMPSE * min(1.0, share * 1.6) * self.weight
                 is_clear = share >= _CLEAR_SHARE and spread <= _CLEAR_SPREAD
                 self.spots[robot].append(Spot(complex(x, y), spread, stray_cost, is_clear, maybe_marker))
+        self.long_from_home: Collection[Color] = ()
+        """The robots that have been missed at home for a while."""
         self._covered = sighting.covered
         self._homes = {robot: middle(cell) for robot, cell in homes.items()}
         self._below_camera = complex(*sighting.camera[:2])
@@ -71,15 +74,17 @@ class Evidence:
         self, robot: Color, spots: list[Spot], place: complex, slack: float, *, lifted: bool = False
     ) -> float:
         """One of `spots` may be the robot at this place. The others are strays."""
-        if self.covers(place):
-            missing = 0.0
-        else:
-            at_home = abs(place - self._homes[robot]) < 0.9
-            missing = (costs.MISSING_AT_HOME if at_home else costs.MISSING) * self.weight
         strays = sum(spot.stray_cost for spot in spots)
-        best = strays + missing
+        best = strays + self._missing_cost(robot, place) * self.weight
         for spot in spots:
             gap = self.without_lift(spot.place - place, place) if lifted else spot.place - place
             excess = max(0.0, abs(gap) - slack - spot.spread) / costs.GLIMPSE_ERROR
             best = min(best, strays - spot.stray_cost + 0.5 * excess * excess * self.weight)
         return best
+
+    def _missing_cost(self, robot: Color, place: complex) -> float:
+        if self.covers(place):
+            return 0.0
+        if abs(place - self._homes[robot]) > 0.9:
+            return costs.MISSING
+        return costs.MISSING_LONG_AT_HOME if robot in self.long_from_home else costs.MISSING_AT_HOME

@@ -16,6 +16,7 @@ from engine.pieces import Color
 _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
 _WITNESS_DISTANCE = 1.5
+_STEADY_DISTANCE = 0.3
 
 
 class Doing(Enum):
@@ -46,6 +47,8 @@ class Guess:
     """From the robot to where the hand is reported."""
     grip_variance = complex(costs.GRIP_VARIANCE, costs.GRIP_VARIANCE)
     """Along x, and along y."""
+    steadiness = 0.0
+    """What this hold has earned by keeping still."""
     confirmed = witnessed = 0
     """A bit for each move: whether the robot was seen where it ends, and whether the hand was."""
     markers: tuple[tuple[Color, complex], ...] = ()
@@ -102,7 +105,7 @@ class Guess:
             place = self.place if in_hand else standing
             slack = costs.HELD_SLACK if in_hand else costs.STANDING_SLACK
             cost = evidence.robot_cost(robot, self.spots(robot, evidence), place, slack, lifted=moving)
-            if cost > costs.MISSING_AT_HOME and self._drops_marker(robot, place, evidence):
+            if cost > costs.STRAY_GLIMPSE / 4 and self._drops_marker(robot, place, evidence):
                 cost = costs.DROPPED_MARKER
             self.cost += cost
             if not moving and robot in story.latest and evidence.shows(robot, standing):
@@ -141,6 +144,10 @@ class Guess:
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
         surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
         self.cost += min(surprise, most)
+        if not moving and abs(gap) < _STEADY_DISTANCE:
+            earned = min(costs.STEADY_FRAME * evidence.weight, costs.STEADY_MOST - self.steadiness)
+            self.cost -= earned
+            self.steadiness += earned
         if surprise > costs.NO_HAND:
             noise *= (surprise / costs.NO_HAND) ** 2
         x_gain = 0.0 if heading.real else x_variance / (x_variance + noise)

@@ -68,8 +68,12 @@ class Judge:
         return self._progress
 
     def finish(self) -> Progress:
-        self._progress = Progress(_moves(self._best), self._progress.verdict or self._last_verdict())
+        self._progress = Progress(_moves(self._best), self.conclude())
         return self._progress
+
+    def conclude(self) -> Verdict:
+        """The verdict if the try ends now."""
+        return self._progress.verdict or self._last_verdict()
 
     @property
     def _best(self) -> Guess:
@@ -83,6 +87,7 @@ class Judge:
         for frame in (*frames, sighting):
             evidence = Evidence(frame, min(step, _LONGEST_FRAME), self._puzzle.robots)
             self._watch.see(evidence)
+            evidence.long_from_home = self._watch.long_from_home
             self._beam.see(evidence)
 
     def _counted(self) -> tuple[Move, ...]:

@@ -15,13 +15,24 @@ _SAME_PLACE = 0.3
 class Watch:
     def __init__(self, robots: Robots) -> None:
         self._places = {robot: [middle(cell)] for robot, cell in robots.items()}
+        self._homes = {robot: middle(cell) for robot, cell in robots.items()}
+        self._missed_at_home = dict.fromkeys(robots, 0.0)
         self._arrived_at = dict.fromkeys(robots, -math.inf)
         self._seen_at = dict.fromkeys(robots, -math.inf)
         self._seen_on: dict[tuple[Color, Cell], float] = {}
         self.unwatched_at = dict.fromkeys(robots, -math.inf)
         """When the robot was last out of sight where a hand could have taken it."""
 
+    @property
+    def long_from_home(self) -> set[Color]:
+        return {robot for robot, time in self._missed_at_home.items() if time > costs.LONG_MISSING_SECONDS}
+
     def see(self, evidence: Evidence) -> None:
+        for robot, home in self._homes.items():
+            if evidence.shows(robot, home):
+                self._missed_at_home[robot] = 0.0
+            elif not evidence.covers(home):
+                self._missed_at_home[robot] += evidence.seconds
         for robot, known in self._places.items():
             places = [spot.place for spot in evidence.spots[robot] if spot.is_clear]
             if places:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from engine.judging import Glimpse, Hand
-from engine.pieces import Color
+from engine.pieces import SIZE, Color
 from vision.following.background import Background
 from vision.following.colors import SURE, Palette, label_of
 from vision.following.homes import Home
@@ -95,7 +95,7 @@ class RobotFinder:
         """There is one robot of each colour: decide between its home and the patches elsewhere."""
         home = self._homes[robot]
         at_home = Glimpse(robot, round(home.place[0], 2), round(home.place[1], 2), spread=0.1)
-        away = sorted(away, key=lambda glimpse: -glimpse.share)
+        away = sorted(filter(_is_over_board, away), key=lambda glimpse: -glimpse.share)
         clear = [glimpse for glimpse in away[:2] if glimpse.share >= _CLEAR_SHARE]
         if home.is_touched(scene.arms):
             home.disturbed = True
@@ -141,6 +141,7 @@ class RobotFinder:
             patch
             for patch in find_patches(cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc(2)), self.projection)
             if patch.area >= 30
+            and all(0 < n < SIZE for n in patch.foot)
             and cv2.countNonZero(patch.mask & scene.solid[patch.window]) > 0.5 * patch.area
             and all(math.dist(patch.foot, g[1:3]) > 0.75 or g.share < 0.3 for g in known)
             and all(math.dist(patch.foot, home.place) > 0.75 for home in self._homes.values())
@@ -161,6 +162,10 @@ class RobotFinder:
         return fit_robot(
             robot, patch._replace(mask=mask, area=cv2.countNonZero(mask)), unknown, self.projection
         )
+
+
+def _is_over_board(glimpse: Glimpse) -> bool:
+    return all(-0.3 < n < SIZE + 0.3 for n in (glimpse.x, glimpse.y))
 
 
 def _is_robot(robot: Color, patch: Patch, scene: Scene) -> bool:

@@ -1,0 +1,83 @@
+"""One try in a recording, from reading the table to the verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Protocol
+
+import numpy as np
+
+from engine.board import Face, Puzzle
+from engine.errors import InputError
+from engine.faces import FACES
+from engine.judging import Judge, Sighting
+from engine.notation import goal_of, make_puzzle
+from engine.pieces import Chip
+from engine.rules import Rules
+from engine.verdict import Outcome
+from referee.try_file import Doubt, RecordedTry
+from vision.following import Tracker
+from vision.following.opening import Opening, find_opening
+from vision.reading import SURE, read_table
+
+_SURE_FOR_SUCCESS = 0.5
+"""Legal moves that reach the chip's target bear the reading out. A misreading looks like a fault."""
+
+
+class Recording(Protocol):
+    is_cut_short: bool
+
+    def __iter__(self) -> Iterator[tuple[float, np.ndarray]]:
+        """Times and pictures, from the start each time."""
+
+
+def judge_video(
+    video: Recording,
+    rules: Rules,
+    bid: int,
+    *,
+    chip: Chip | None = None,
+    faces: Mapping[str, Face] = FACES,
+    keep_sightings: bool = False,
+) -> RecordedTry:
+    """Watches until there is a verdict. Raises `InputError` if the board or the chip cannot be read."""
+    opening = find_opening(video, faces, needs_chip=chip is None)
+    puzzle = _puzzle(opening, chip)
+    tracker, judge = opening.tracker(), Judge(puzzle, rules, bid)
+    sightings: list[Sighting] = []
+    image, doubt = opening.image, None
+    for time, image in video:
+        if time >= opening.time:
+            sighting = tracker.see(image, time)
+            if keep_sightings:
+                sightings.append(sighting)
+            if judge.see(sighting).verdict:
+                break
+    else:
+        doubt = Doubt.END if video.is_cut_short else None
+    verdict = judge.conclude()
+    needed = _SURE_FOR_SUCCESS if verdict.outcome is Outcome.SUCCESS else SURE
+    if opening.confidence < needed or _shows_another_robot(image, tracker, puzzle):
+        doubt = Doubt.START
+    return RecordedTry(
+        puzzle, rules, bid, tuple(sightings), doubt.cast_on(verdict) if doubt else verdict, doubt
+    )
+
+
+def _puzzle(opening: Opening, chip: Chip | None) -> Puzzle:
+    reading = opening.reading
+    chip = chip or reading.chip
+    if chip is None:
+        raise InputError("no_target", "No chip can be seen in the video. Name one with --target.")
+    return make_puzzle(reading.board, reading.robots, goal_of(reading.board, chip))
+
+
+def _shows_another_robot(image: np.ndarray, tracker: Tracker, puzzle: Puzzle) -> bool:
+    """Whether a robot was under a hand at the start, so that the try was judged without it."""
+    if image.shape[1::-1] != tracker.view.size:
+        return False
+    try:
+        reading = read_table(image, view=tracker.view, board=puzzle.board)
+    except InputError:
+        return False
+    return any(robot not in puzzle.robots and robot not in reading.unsure for robot in reading.robots)
