@@ -164,6 +164,10 @@ def take_extra_minute(draft: Draft, _: commands.TakeExtraMinute) -> None:
         raise RefusedError(
             "no_extra_minute", say("The extra minute comes only after a long time with no bid.")
         )
+    turn_extra_minute(draft)
+
+
+def turn_extra_minute(draft: Draft) -> None:
     draft.record(say("The hourglass is turned for one more minute."))
     seconds = draft.game.options.hourglass_seconds
     draft.change_round(hourglass=Hourglass(draft.now, draft.now + seconds, extra=True))

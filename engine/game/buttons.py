@@ -68,13 +68,8 @@ def may_shut_down(game: Game) -> bool:
 
 def hold(draft: Draft, event: Held) -> None:
     """A hold whose moment has passed, as when the hourglass ran out under the hand, does nothing."""
-    playing = draft.game.open_round
     if event.meaning is Hold.EXTRA_MINUTE:
-        # On its way down the button started the usual hourglass, since it could have been a bid.
-        if playing and playing.hourglass and playing.pressed_at is not None and not playing.bids:
-            draft.change(phase=Phase.THINKING)
-            draft.change_round(hourglass=None, pressed_at=None, pressed_by=None)
-            bidding.take_extra_minute(draft, commands.TakeExtraMinute())
+        _turn_press_into_extra_minute(draft)
     elif event.meaning is not hold_meaning(draft.game, draft.now):
         return
     elif event.meaning is Hold.REMATCH:
@@ -83,3 +78,12 @@ def hold(draft: Draft, event: Held) -> None:
         bidding.cancel_hourglass(draft, commands.CancelHourglass())
     else:
         demonstration.give_up(draft, commands.GiveUp())
+
+
+def _turn_press_into_extra_minute(draft: Draft) -> None:
+    """On its way down the button started the usual hourglass, since it could have been a bid."""
+    game, playing = draft.game, draft.game.open_round
+    if playing and playing.hourglass and playing.pressed_at is not None and not (playing.bids or game.paused):
+        draft.change(phase=Phase.THINKING)
+        draft.change_round(pressed_at=None, pressed_by=None)
+        bidding.turn_extra_minute(draft)

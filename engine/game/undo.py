@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from engine.errors import RefusedError
 from engine.game import commands
+from engine.game.bidding import close_bidding
 from engine.game.draft import Draft
 from engine.game.position import corrected_sight
 from engine.game.session import Step
@@ -33,7 +34,9 @@ def undo(draft: Draft, _: commands.Undo) -> None:
     if playing and (hourglass := playing.hourglass):
         moments = [*((step.before, step.at) for step in steps), (old, draft.now)]
         left = [same.ends_at - at for game, at in moments if (same := _same_hourglass(game, hourglass))][-1]
-        draft.change_round(hourglass=replace(hourglass, ends_at=draft.now + max(0.0, left)))
+        draft.change_round(hourglass=replace(hourglass, ends_at=draft.now + left))
+        if left <= 0:
+            close_bidding(draft)
     if playing and playing.current and playing.current != old.current_try:
         draft.change_round(current=replace(playing.current, begun_at=draft.now))
 

@@ -3,28 +3,39 @@
 Reading a game only lays those fields over each other, so a later release never judges an old game again.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, replace
-from functools import lru_cache
 from typing import Any
 
 from cattrs.preconf.json import make_converter
 
 from engine import notation
-from engine.board import Board
+from engine.board import Board, Goal
 from engine.game.session import STEPS_KEPT, Step
 from engine.game.state import Game, Round
 from engine.notation import Json
 from engine.phrases import Phrase
-from engine.pieces import Chip
+from engine.pieces import Chip, Color, Direction
+from engine.moves import Move
 
 _converter = make_converter()
-_converter.register_unstructure_hook(Board, lru_cache(maxsize=8)(notation.board_json))
-_converter.register_unstructure_hook(Chip, str)
-_converter.register_structure_hook(Chip, lambda word, _: notation.read_chip(word))
-_converter.register_unstructure_hook(Phrase, Phrase.to_json)
-_converter.register_structure_hook(Phrase, lambda data, _: Phrase.from_json(data))
-_converter.register_structure_hook(Board, lambda data, _: notation.read_board(data))
+
+
+def _read_move(data: Json) -> Move:
+    direction = data["direction"] and Direction(data["direction"])
+    return Move(Color(data["robot"]), direction, tuple(data["from"]), tuple(data["to"]), data["seen"])
+
+
+def _use_notation(kind: type, write: Callable[[Any], object], read: Callable[[Any], object]) -> None:
+    _converter.register_unstructure_hook(kind, write)
+    _converter.register_structure_hook(kind, lambda data, _: read(data))
+
+
+_use_notation(Board, notation.board_json, notation.read_board)
+_use_notation(Chip, str, notation.read_chip)
+_use_notation(Goal, notation.goal_json, lambda data: Goal(tuple(data["cell"]), Color(data["color"])))
+_use_notation(Move, lambda move: {**notation.move_json(move), "seen": move.seen}, _read_move)
+_use_notation(Phrase, Phrase.to_json, Phrase.from_json)
 
 
 def encode_step(step: Step, *, whole: bool = False) -> Json:
@@ -92,7 +103,7 @@ def decode_steps(steps: list[Json]) -> Iterator[Step]:
 
 
 def _structure(data: Json, known: dict[int, tuple[Json, Round]]) -> Game:
-    """Rounds that a step left alone are shared with the step before, which keeps a long game quick to open."""
+    """Rounds that a step left alone are shared with the step before, so a long game opens quickly."""
     for index, played in enumerate(data["rounds"]):
         if index not in known or known[index][0] is not played:
             known[index] = played, _converter.structure(played, Round)

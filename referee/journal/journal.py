@@ -34,7 +34,7 @@ class Answered(NamedTuple):
 
 class Journal:
     def __init__(self, folder: Path) -> None:
-        """Raises `InputError` if the folder is in use or from a newer release. A bad disk is only a warning."""
+        """Raises `InputError` if the folder is in use or from a newer release. A bad disk only warns."""
         self._folder, self._path = folder, folder / recovery.JOURNAL
         self._lock = _lock(folder)
         self.warning: Phrase | None = None

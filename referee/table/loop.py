@@ -118,7 +118,7 @@ class GameLoop:
         if is_news and not isinstance(posted.event, events.Tick):
             self._apply(events.Tick(), posted.at)
         request_id = posted.event.request_id if isinstance(posted.event, Request) else None
-        outcome = self._answers[request_id] if request_id in self._answers else None
+        outcome = self._answers.get(request_id) if request_id else None
         if outcome is None:
             outcome = self._apply(posted.event, posted.at, request_id)
             is_news = is_news or self._shows(posted, before)
