@@ -12,7 +12,9 @@ from typing import Self
 import web
 from engine.errors import InputError, RefusedError
 from engine.game import commands
+from engine.game.events import Tick
 from engine.game.options import DEFAULT_OPTIONS, options_json
+from engine.game.transition import expectation
 from engine.notation import Json
 from engine.phrases import Phrase, say
 from hardware.cameras import Camera, open_camera
@@ -20,6 +22,7 @@ from hardware.errors import HardwareError
 from hardware.notify import Notifier
 from hardware.panel import Panel, Status
 from hardware.power import can_power_off, power_off
+from referee.demo import Demo
 from referee.journal import Journal
 from referee.settings import Settings
 from referee.solving import BackgroundSolver
@@ -45,11 +48,12 @@ class Service:
         require_code: bool = False,
         clock: Callable[[], float] = time.monotonic,
         camera: Camera | None = None,
+        demo: Demo | None = None,
     ) -> None:
-        """`camera` replaces the one that the settings name."""
+        """`camera` replaces the one that the settings name, and `demo` the usual simulated table."""
         self.stopping = Event()
         """Set when the host asks to shut down."""
-        self._settings, self._demo = settings, None
+        self._settings, self._demo = settings, demo
         with ExitStack() as parts:
             self._journal = Journal(settings.server.data)
             parts.callback(self._journal.close)
@@ -137,8 +141,15 @@ class Service:
 
     def _open_camera(self, parts: ExitStack) -> Camera | None:
         source = self._settings.camera_source
-        if source in ("none", "simulated"):
+        if source == "none":
             return None
+        if source == "simulated":
+            demo = self._demo = self._demo or Demo()
+            demo.on_change = lambda: self.loop.post(Tick())
+            self.loop.followers.append(
+                lambda _, __, now: demo.follow(now.session.game, expectation(now.session))
+            )
+            return demo.camera
         try:
             camera = open_camera(source, self._settings.camera)
         except HardwareError as error:

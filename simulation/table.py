@@ -110,6 +110,9 @@ class SimulatedTable:
                 self.markers[robot] = cell
         player.withdraw()
 
+    def wait(self, seconds: float) -> None:
+        self._begin().wait(seconds, seconds)
+
     def point_at(self, *cells: Cell) -> None:
         self._begin().point_at([(x + 0.5, y + 0.5) for x, y in cells])
 
@@ -121,9 +124,11 @@ class SimulatedTable:
         """Begin at once to make the light so many times what it first was."""
         self.timeline.light.glide(self.time, self.time + seconds, (blue, green, red))
 
-    def rebuild(self, faces: Sequence[Face] | None = None) -> None:
+    def rebuild(self, faces: Sequence[Face] | None = None, robots: Robots | None = None) -> None:
         """Lay out another board, from one frame to the next."""
-        self._set_up(replace(self.setting, faces=faces or random_faces(self._random)), len(self.robots))
+        self._set_up(
+            replace(self.setting, faces=faces or random_faces(self._random)), robots or len(self.robots)
+        )
 
     def _set_up(self, setting: Setting, robots: Robots | int) -> None:
         random, self.setting = self._random, setting

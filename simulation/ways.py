@@ -172,6 +172,15 @@ def _with_illegal_step(start: Attempt, fault: str, random: Random) -> Plan | Non
         return None
     step = random.choice(steps)
     heading = _heading(*step.path[-2:])
+    # Along the line of its last move, the step would have two faults or be one longer move.
+    last = attempt.last
+    if (
+        fault != "straight-back"
+        and last
+        and last.robot == robot
+        and heading in (last.heading, last.heading.opposite)
+    ):
+        return None
     made = Slide(robot, heading or Direction.UP, step.path, heading or Direction.UP, False, None)
     rest = [] if attempt.after(made).reached else easy_way(attempt.after(made), helped=False)
     if rest is None:

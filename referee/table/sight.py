@@ -7,56 +7,73 @@ from threading import Lock
 from engine.board import Face
 from engine.errors import RefusedError
 from engine.game import commands
-from engine.game.expectation import Expectation
 from engine.game.session import Session
 from engine.game.transition import Result, expectation
 from engine.notation import Json, board_json, chip_json, robots_json
 from engine.phrases import say
 from hardware.cameras import Camera
+from referee.lookout import Lookout, Shelf, export_name, replay_name
 from referee.pictures import load_picture
 from referee.table.loop import GameLoop
 from referee.table.own_faces import OwnFaces
 from vision.reading import read_table
 from web.table import Corners
 
+_EVIDENCE_SECONDS = 10.0
+"""A page asks for the replay as soon as it hears the verdict, so it is kept waiting while that is made."""
+
 
 class Sight:
     """With no camera, photographs, faces and earlier replays still work."""
 
     def __init__(self, camera: Camera | None, loop: GameLoop, data_folder: Path) -> None:
-        self._camera, self._loop = camera, loop
+        self._loop = loop
         self.own_faces = OwnFaces(data_folder)
-        self._expected: Expectation | None = None
+        self._shelf = Shelf(data_folder / "replays")
+        self._lookout = camera and Lookout(camera, loop.post, data_folder, self._shelf, faces=self.faces)
         self._reading_photo = Lock()
 
     def start(self) -> None:
-        pass
+        if self._lookout:
+            self._lookout.start()
 
     def stop(self) -> None:
-        pass
+        if self._lookout:
+            self._lookout.stop()
 
     def follow(self, event: object, before: Session, result: Result) -> None:
-        expected = expectation(result.session)
-        if expected != self._expected:
-            self._expected = expected
+        if self._lookout:
+            self._lookout.expect(expectation(result.session))
 
     def describe(self) -> Json:
-        return {"state": "none", "advice": [], "corners": None, "manual": False}
+        if self._lookout is None:
+            return {"state": "none", "advice": [], "corners": None, "manual": False}
+        (state, advice), corners = self._lookout.status, self._lookout.corners
+        return {
+            "state": state,
+            "advice": list(advice),
+            "corners": corners and [list(corner) for corner in corners],
+            "manual": self._lookout.manual,
+        }
 
     def camera_view(self) -> bytes | None:
-        return None
+        return self._lookout.view_jpeg() if self._lookout else None
 
     def set_corners(self, corners: Corners | None) -> None:
-        raise RefusedError("no_camera", say("There is no camera."))
+        if self._lookout is None:
+            raise RefusedError("no_camera", say("There is no camera."))
+        self._lookout.set_corners(corners)
 
     def replay(self, replay_id: str) -> tuple[bytes, str] | None:
-        return None
+        content = self._shelf.get(replay_name(replay_id), _EVIDENCE_SECONDS)
+        return (content, "image/webp") if content else None
 
     def exported_try(self, replay_id: str) -> tuple[bytes, str] | None:
-        return None
+        content = self._shelf.get(export_name(replay_id), _EVIDENCE_SECONDS)
+        return (content, export_name(replay_id)) if content else None
 
     def keep_replays(self, replay_ids: set[str]) -> None:
-        pass
+        self._shelf.keep(replay_ids)
 
     def faces(self) -> Mapping[str, Face]:
         return self.own_faces.known

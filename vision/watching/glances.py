@@ -1,0 +1,79 @@
+"""Thumbnails of the board, and what differs between two of them other than the light."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from calibration import BoardView
+from engine.pieces import SIZE
+
+CELL = 4
+"""Pixels to a cell."""
+
+_SIDE = SIZE * CELL
+_SAMPLES = 4
+_FLOOR_LEVEL = 170.0
+_DARKEST = 12.0
+_LIGHT_REACH = (4 * CELL + 1,) * 2
+_DIFFERENT = 24.0
+_FEWEST_PIXELS = 3
+_ARM_AREA = 7 * CELL * CELL
+_JOINING = np.ones((CELL + 1, CELL + 1), np.uint8)
+
+
+class Glancer:
+    """Makes thumbnails for one view. It samples the frame, so its cost does not grow with the camera's size."""
+
+    def __init__(self, view: BoardView) -> None:
+        self.view = view
+        self._maps = cv2.convertMaps(
+            view.pixel_map(CELL * _SAMPLES), None, cv2.CV_16SC2, nninterpolation=True
+        )
+
+    def glance(self, image: np.ndarray) -> np.ndarray:
+        """The board from above, with the floor at one grey whatever the lamp."""
+        sampled = cv2.remap(image, self._maps[0], None, cv2.INTER_NEAREST)
+        for _ in range(2):
+            sampled = cv2.resize(sampled, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        small = cv2.blur(sampled, (2, 2))
+        middles = np.sort(small[CELL // 2 :: CELL, CELL // 2 :: CELL].reshape(-1, 3), axis=0)
+        floor = np.maximum(middles[len(middles) * 2 // 3], _DARKEST)
+        return cv2.transform(small.astype(np.float32), np.diag(_FLOOR_LEVEL / floor))
+
+
+def changes(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """A mask of the differences that neither a soft shadow, which scales, nor a glow, which adds, explains."""
+    around_one, around_other = cv2.blur(one, _LIGHT_REACH), cv2.blur(other, _LIGHT_REACH)
+    unlike_glow = cv2.absdiff(one - around_one, other - around_other)
+    unlike_shadow = cv2.absdiff(one * ((around_other + 1) / (around_one + 1)), other)
+    blue, green, red = cv2.split(cv2.min(unlike_glow, unlike_shadow))
+    return cv2.compare(cv2.max(cv2.max(blue, green), red), _DIFFERENT, cv2.CMP_GT)
+
+
+def differs(one: np.ndarray, other: np.ndarray) -> bool:
+    if cv2.norm(one, other, cv2.NORM_INF) <= _DIFFERENT:
+        return False
+    return cv2.countNonZero(changes(one, other)) >= _FEWEST_PIXELS
+
+
+def arms(now: np.ndarray, bare: np.ndarray) -> np.ndarray:
+    """A mask of the changes that are too large for a piece, and reach in from the edge."""
+    joined = cv2.morphologyEx(changes(now, bare), cv2.MORPH_CLOSE, _JOINING)
+    _, labels, boxes, _ = cv2.connectedComponentsWithStats(joined)
+    left, top, width, height, area = boxes.T
+    at_edge = (np.minimum(left, top) <= CELL) | (np.maximum(left + width, top + height) >= _SIDE - CELL)
+    is_arm = at_edge & (area >= _ARM_AREA)
+    # Where `bare` was the less like a floor, an arm has gone rather than come.
+    oddness = np.abs(now - _FLOOR_LEVEL).sum(axis=2) - np.abs(bare - _FLOOR_LEVEL).sum(axis=2)
+    is_arm &= np.bincount(labels.ravel(), oddness.ravel(), len(is_arm)) > -_DIFFERENT * area
+    is_arm[0] = False
+    return is_arm[labels]
+
+
+def near(mask: np.ndarray, place: tuple[float, float], reach: float) -> bool:
+    """Whether the mask has anything within so many cells of a place on the board."""
+    columns, rows = (
+        slice(max(0, round((n - reach) * CELL)), max(0, round((n + reach) * CELL))) for n in place
+    )
+    return bool(mask[rows, columns].any())

@@ -1,0 +1,146 @@
+"""Reading the table afresh, in the light of what was read before. This is slow, and runs on a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from calibration import Advice, BoardView, NoBoardError, check_view, find_board
+from engine.board import Board, Face
+from engine.errors import InputError
+from engine.pieces import SIZE
+from vision.reading import Reading, read_table
+from vision.refusals import refusal
+from vision.watching.glances import near
+
+Place = tuple[float, float]
+
+_SAME_BOARD = 0.7
+"""The share of walls in common from which a board is the expected one, perhaps with corrections."""
+_ARM_REACH = 1.25
+_DOUBTFUL = 0.3
+_CENTRE = (SIZE / 2, SIZE / 2)
+
+
+class Shot(NamedTuple):
+    image: np.ndarray
+    view: BoardView
+    time: float
+
+
+@dataclass(frozen=True)
+class Findings:
+    reading: Reading
+    advice: tuple[Advice, ...]
+    hidden: bool = False
+    """Whether an arm may hide a piece."""
+    chip_was_away: bool = False
+    """Whether the chip is the same as before, but was seen to be gone in between."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    image: np.ndarray
+    faces: Callable[[], Mapping[str, Face]]
+    view: BoardView | None = None
+    """Where the board is thought to be. It is searched for if it cannot be read there."""
+    view_is_lost: bool = False
+    thorough: bool = True
+    """Whether a search goes on to its slower ways."""
+    expected: Board | None = None
+    earlier: Reading | None = None
+    """The last reading that no arm spoilt."""
+    arms: np.ndarray | None = None
+    arms_rest: bool = False
+    """Whether they have lain there for so long that they can hardly be holding a robot."""
+    meanwhile: Shot | None = None
+    """A frame since the last reading, in which the chip's place looked different."""
+
+    def run(self) -> Findings:
+        """Raises `InputError` if there is no board to read."""
+        faces = self.faces()
+        reading = self._turned_as_expected(self._read(faces), faces)
+        earlier = self.earlier
+        if earlier and "board" in reading.unsure and "board" not in earlier.unsure:
+            # An arm or a glare does not make a known board doubtful.
+            if reading.board == earlier.board:
+                reading = _with_confidence(reading, {"board": earlier.confidence["board"]})
+            elif self.arms is not None and reading.view is self.view:
+                reading = read_table(self.image, view=reading.view, faces=faces, board=earlier.board)
+        if earlier is None or earlier.board.sections != reading.board.sections:
+            return Findings(reading, tuple(check_view(self.image, reading.view)))
+        doubted = self._by_an_arm(reading, earlier)
+        reading = _with_confidence(
+            reading, {part: min(_DOUBTFUL, reading.confidence[part]) for part in doubted}
+        )
+        advice = tuple(check_view(self.image, reading.view)) if self.arms is None else ()
+        return Findings(reading, advice, bool(doubted), self._chip_was_away(reading, earlier))
+
+    def _read(self, faces: Mapping[str, Face]) -> Reading:
+        if self.view is None:
+            return self._search(faces)
+        try:
+            there = read_table(self.image, view=self.view, faces=faces)
+        except InputError:
+            return self._search(faces)
+        if "board" not in there.unsure:
+            return there
+        try:
+            found = self._search(faces)
+        except InputError:
+            if self.view_is_lost:
+                raise
+            return there
+        return found if self.view_is_lost or "board" not in found.unsure else there
+
+    def _search(self, faces: Mapping[str, Face]) -> Reading:
+        try:
+            view = find_board(self.image, thorough=self.thorough)
+        except NoBoardError as error:
+            raise refusal(error.code) from error
+        return read_table(self.image, view=view, faces=faces)
+
+    def _turned_as_expected(self, reading: Reading, faces: Mapping[str, Face]) -> Reading:
+        """Robots keep their cells through a game, however the board or the camera has been turned."""
+        wanted = self.expected or (self.earlier and self.earlier.board)
+        if not wanted:
+            return reading
+        shared = [len(reading.board.turned(quarters).walls & wanted.walls) for quarters in range(4)]
+        quarters = shared.index(max(shared))
+        if quarters == 0 or shared[quarters] < _SAME_BOARD * len(wanted.walls):
+            return reading
+        return read_table(self.image, view=reading.view.turned(quarters), faces=faces)
+
+    def _by_an_arm(self, reading: Reading, earlier: Reading) -> set[str]:
+        """The pieces that have changed, but may only be under a hand or in it."""
+        arms = self.arms
+        if arms is None:
+            return set()
+
+        def is_by_arm(place: Place | None) -> bool:
+            return place is not None and near(arms, place, _ARM_REACH)
+
+        # A robot that is gone may have been put down anywhere under the arm.
+        doubted: set[str] = set(earlier.robots.keys() - reading.robots.keys())
+        if not self.arms_rest:
+            moved = (robot for robot, cell in reading.robots.items() if earlier.robots.get(robot) != cell)
+            doubted |= {robot for robot in moved if is_by_arm(reading.feet[robot])}
+        if reading.chip is None and (is_by_arm(earlier.chip_place) or is_by_arm(_CENTRE)):
+            doubted.add("chip")
+        return doubted
+
+    def _chip_was_away(self, reading: Reading, earlier: Reading) -> bool:
+        if self.meanwhile is None or reading.chip is None or reading.chip != earlier.chip:
+            return False
+        try:
+            between = read_table(self.meanwhile.image, view=self.meanwhile.view, board=earlier.board)
+        except InputError:
+            return False
+        return between.chip is None and "chip" not in between.unsure
+
+
+def _with_confidence(reading: Reading, changed: Mapping[str, float]) -> Reading:
+    return replace(reading, confidence={**reading.confidence, **changed})
