@@ -144,6 +144,8 @@ build_release() {
     /usr/bin/python3 -m venv --system-site-packages "$release"
     # picamera2 is built against apt's numpy and breaks with any other, so pip must choose around it.
     /usr/bin/python3 -I -c 'import numpy; print(f"numpy=={numpy.__version__}")' >"$release/constraints.txt"
+    # pip would find this out by itself, but only by downloading every later release.
+    ! grep -q '^numpy==1\.' "$release/constraints.txt" || echo 'opencv-python-headless<4.12' >>"$release/constraints.txt"
     # /tmp may be in memory, of which a Pi has little.
     TMPDIR=/var/tmp "$release/bin/python" -I -m pip install --disable-pip-version-check --no-warn-conflicts \
         --only-binary :all: --constraint "$release/constraints.txt" "$SOURCE"

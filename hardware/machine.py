@@ -1,8 +1,10 @@
 """What kind of computer this is, and where it stands."""
 
+from contextlib import suppress
 from pathlib import Path
 
 MODEL_FILE = Path("/proc/device-tree/model")
+MONITORS = Path("/sys/class/hwmon")
 TIME_ZONE_LINK = Path("/etc/localtime")
 
 _SIXTY_HERTZ = ("America/", "US/", "Canada/", "Honolulu", "Guam", "Seoul", "Taipei", "Manila", "Riyadh")
@@ -19,6 +21,15 @@ def raspberry_pi_model() -> str | None:
 
 def is_raspberry_pi() -> bool:
     return raspberry_pi_model() is not None
+
+
+def voltage_is_low() -> bool | None:
+    """Whether it was in the last two seconds, or None if the firmware does not say."""
+    for monitor in MONITORS.glob("hwmon*"):
+        with suppress(OSError):
+            if (monitor / "name").read_text().strip() == "rpi_volt":
+                return (monitor / "in0_lcrit_alarm").read_text().strip() == "1"
+    return None
 
 
 def guess_mains_hertz() -> int:

@@ -58,12 +58,7 @@ class Credentials:
     def __init__(self, data_folder: Path) -> None:
         self._path = data_folder / FILE_NAME
         self.saved = True
-        try:
-            stored = self._read()
-        except (FileNotFoundError, NotADirectoryError):
-            stored = None
-        except OSError as error:
-            raise RefereeError("bad_credentials", f"{self._path} cannot be read: {error.strerror}.") from None
+        stored = _read(self._path)
         self._stored = stored or _Stored(_new_code())
         if stored is None:
             try:
@@ -98,25 +93,10 @@ class Credentials:
 
     def _current(self) -> _Stored:
         try:
-            self._stored = self._read() or self._stored
-        except (OSError, RefereeError) as error:
+            self._stored = _read(self._path) or self._stored
+        except RefereeError as error:
             log.debug("Keeping the credentials last read: %s", error)
         return self._stored
-
-    def _read(self) -> _Stored | None:
-        """None if the file is damaged."""
-        try:
-            data = json.loads(self._path.read_bytes())
-            newer = data["format"] > FORMAT
-            if not newer:
-                pin = data["pin"] and _PinHash(**data["pin"])
-                sound = re.fullmatch(r"[0-9A-Z]{6,}", data["table_code"]) and (pin is None or _is_sound(pin))
-                return _Stored(data["table_code"], pin) if sound else None
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-            return None
-        raise RefereeError(
-            "newer_format", f"{self._path} was written by a newer release. Upgrade the referee."
-        )
 
     def _set_aside(self) -> None:
         if self._path.exists():
@@ -130,6 +110,27 @@ class Credentials:
         except OSError as error:
             raise RefereeError("not_saved", f"{self._path} cannot be written: {error.strerror}.") from None
         self._stored, self.saved = stored, True
+
+
+def has_stored_pin(data_folder: Path) -> bool:
+    """Look without making or moving any file."""
+    stored = _read(data_folder / FILE_NAME)
+    return stored is not None and stored.pin is not None
+
+
+def _read(path: Path) -> _Stored | None:
+    """None if the file is missing or damaged."""
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format"] > FORMAT:
+            raise RefereeError("newer_format", f"{path} was written by a newer release. Upgrade the referee.")
+        pin = None if data["pin"] is None else _PinHash(**data["pin"])
+        sound = re.fullmatch(r"[0-9A-Z]{6,}", data["table_code"]) and (pin is None or _is_sound(pin))
+        return _Stored(data["table_code"], pin) if sound else None
+    except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, RecursionError):
+        return None
+    except OSError as error:
+        raise RefereeError("bad_credentials", f"{path} cannot be read: {error.strerror}.") from None
 
 
 def _is_sound(pin: _PinHash) -> bool:

@@ -36,6 +36,8 @@ class CameraStatus:
     state: CameraState
     detail: str = ""
     """In English, for the log and `referee doctor`: the camera's name, or what went wrong."""
+    is_guess: bool = False
+    """Until the first try at opening the camera has ended."""
 
 
 class CameraError(HardwareError):

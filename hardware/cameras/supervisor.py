@@ -56,9 +56,9 @@ class SupervisedCamera:
     ) -> None:
         self._source, self._options, self._patience = source, options, patience
         self._command = [*command, json.dumps({"source": asdict(source), "options": asdict(options)})]
-        self._status = CameraStatus(CameraState.STARTING)
+        self._status = CameraStatus(CameraState.STARTING, is_guess=True)
         if seems_absent(source):
-            self._status = CameraStatus(CameraState.ABSENT, "No camera is attached.")
+            self._status = CameraStatus(CameraState.ABSENT, "No camera is attached.", is_guess=True)
         self._was_live = False
         self._newest: tuple[SharedFrames, dict[str, Any]] | None = None
         self._arrival = threading.Condition()

@@ -12,16 +12,9 @@ from hardware.cameras import CameraOptions, CameraState, open_camera
 from hardware.cameras.finding import Source
 from hardware.cameras.shared_frames import SLOTS, SharedFrames, new_frame_file
 from hardware.cameras.supervisor import Patience, SupervisedCamera
+from tests.hardware.watching import wait_for
 
 COMMAND = [sys.executable, str(Path(__file__).with_name("scripted_capture.py"))]
-
-
-def wait_for(camera, state):
-    deadline = time.monotonic() + 30
-    while camera.status.state is not state:
-        assert time.monotonic() < deadline, camera.status
-        time.sleep(0.005)
-    return camera.status.detail
 
 
 def is_running(pid):
