@@ -8,11 +8,11 @@ from pathlib import Path
 from engine.board import Puzzle
 from engine.errors import InputError
 from engine.game.commands import read_bid
-from engine.notation import goal_of, make_puzzle, verdict_json
+from engine.notation import goal_of, make_puzzle, read_chip, verdict_json
 from engine.rules import CLASSIC, PRESETS
 from engine.verdict import Verdict
 from referee.cli.output import add_json_flag, describe_verdict, draw_board, print_json, report_error
-from referee.puzzle_files import add_puzzle_flags, chosen_chip
+from referee.puzzle_files import add_puzzle_flags
 from referee.try_file import SUFFIX, RecordedTry, is_try_file, read_try, write_try
 
 
@@ -62,7 +62,8 @@ def _replay(name: str, options: argparse.Namespace) -> RecordedTry:
         recorded = replace(recorded, bid=read_bid(options.bid))
     if options.rules:
         recorded = replace(recorded, rules=PRESETS[options.rules])
-    if chip := chosen_chip(options):
+    if options.target is not None:
+        chip = read_chip(options.target)
         board, robots = recorded.puzzle.board, recorded.puzzle.robots
         recorded = replace(recorded, puzzle=make_puzzle(board, robots, goal_of(board, chip)))
     return replace(recorded, verdict=recorded.judged())
@@ -80,7 +81,7 @@ def _watch(name: str, options: argparse.Namespace) -> RecordedTry:
         raise InputError("no_bid", "Say how many moves were bid, with --bid.")
     rules = PRESETS[options.rules] if options.rules else CLASSIC
     faces = load_faces(load_settings().server.data)
-    bid, chip = read_bid(options.bid), chosen_chip(options)
+    bid, chip = read_bid(options.bid), None if options.target is None else read_chip(options.target)
     return judge_video(video, rules, bid, chip=chip, faces=faces, keep_sightings=bool(options.export))
 
 
