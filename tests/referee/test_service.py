@@ -1,0 +1,194 @@
+"""The whole table on mock pins, with a clock that the test moves."""
+
+import json
+import socket
+import time
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.served import Served, ask
+from engine.errors import InputError
+from engine.game import events
+from engine.notation import board_json, robots_json
+from referee.cli import main
+from referee.service import Service
+from referee.settings import ServerOptions, Settings
+from tests.engine.game.play import BOARD, CHIP, START
+
+
+class Clock:
+    now = 5000.0
+
+    def __call__(self):
+        return self.now
+
+
+class Table:
+    def __init__(self, folder, clock=None, **game):
+        self.clock = clock or Clock()
+        settings = Settings(camera_source="none", server=ServerOptions(port=0, data=folder), game_table=game)
+        self.service = Service(settings, clock=self.clock)
+        self.button = self.service.panel.pin_factory.pin(settings.pins.button)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.service.__exit__()
+
+    def post(self, path, **body):
+        status, answer = ask(self.service.port, "/api" + path, body)
+        assert status == 200, answer
+        return answer
+
+    @property
+    def state(self):
+        return ask(self.service.port, "/api/state")[1]
+
+    def wait(self, seconds):
+        self.clock.now += seconds
+        self.service.panel.step()
+        self.service.loop.post(events.Tick())
+        ask(self.service.port, "/api/bids", {"player": 999, "moves": 1})  # Refused, once the queue is empty.
+
+    def hold(self, seconds):
+        self.button.drive_low()
+        for _ in range(seconds * 2 + 1):
+            self.wait(0)
+            self.wait(0.5)
+        self.button.drive_high()
+        self.wait(0.5)
+
+    def bid(self, name="Ann", moves=5):
+        player = self.post("/players", name=name)["id"]
+        if self.state["phase"] == "setup":
+            self.post("/round", target=CHIP)
+        self.post("/bids", player=player, moves=moves)
+
+
+def test_a_restart_resumes_the_game_paused_with_the_time_that_was_left(tmp_path):
+    with Table(tmp_path) as table:
+        table.bid()
+        table.wait(25)
+        before = table.state
+    clock = Clock()
+    clock.now = 3.0
+    with Table(tmp_path, clock) as table:
+        table.wait(500)
+        after = table.state
+        assert (after["paused"], after["seconds_left"], after["bids"]) == (True, 35, before["bids"])
+        assert after["revision"] > before["revision"]
+        table.hold(0)
+        table.wait(35)
+        assert table.state["phase"] == "demonstrating"
+
+
+def test_a_wall_clock_that_jumps_changes_nothing(tmp_path, monkeypatch):
+    with Table(tmp_path) as table:
+        table.bid()
+        before = table.state
+        monkeypatch.setattr(time, "time", lambda: 86400.0)
+        table.bid("Ben", 4)
+        assert table.state["seconds_left"] == 60
+    with Table(tmp_path) as table:
+        assert [bid["moves"] for bid in table.state["bids"]] == [4, 5]
+        assert table.state["revision"] > before["revision"]
+
+
+def test_a_repeated_request_gets_the_first_answer_even_after_a_restart(tmp_path):
+    with Table(tmp_path) as table:
+        first = table.post("/players", name="Ann", request_id="a")
+        assert table.post("/players", name="Ann", request_id="a") == first
+    with Table(tmp_path) as table:
+        assert table.post("/players", name="Ann", request_id="a") == first
+        assert len(table.state["players"]) == 1
+
+
+def test_the_press_that_starts_the_hourglass_never_becomes_a_hold(tmp_path):
+    with Table(tmp_path) as table:
+        table.post("/round", target=CHIP)
+        table.hold(11)
+        assert (table.state["phase"], table.service.stopping.is_set()) == ("bidding", False)
+        table.hold(2)
+        assert table.state["phase"] == "thinking"
+        table.post("/undo")
+        assert table.state["phase"] == "bidding"
+
+
+def test_a_long_hold_between_rounds_shuts_down(tmp_path):
+    with Table(tmp_path) as table:
+        table.hold(10)
+        assert table.service.stopping.is_set()
+
+
+def test_an_unusable_data_folder_only_warns(tmp_path):
+    (tmp_path / "journal.sqlite").mkdir()
+    with Table(tmp_path) as table:
+        table.bid()
+        assert (table.state["saved"], table.state["phase"]) == (False, "bidding")
+        assert [warning["code"] for warning in table.state["warnings"]] == ["not_saved"]
+
+
+def test_the_settings_file_counts_when_it_changes_and_the_page_otherwise(tmp_path):
+    with Table(tmp_path, hourglass_seconds=30) as table:
+        assert table.state["settings"]["hourglass_seconds"] == 30
+        table.post("/settings", settings={"hourglass_seconds": 45})
+    with Table(tmp_path, hourglass_seconds=30, rules="official") as table:
+        assert (table.state["settings"]["hourglass_seconds"], table.state["settings"]["rules"]) == (
+            45,
+            "official",
+        )
+    with Table(tmp_path) as table:
+        assert (table.state["settings"]["hourglass_seconds"], table.state["settings"]["rules"]) == (
+            60,
+            "classic",
+        )
+
+
+def test_the_shortest_way_reaches_the_state_and_the_history_only_after_the_round(tmp_path):
+    with Table(tmp_path) as table:
+        table.post("/position", board=board_json(BOARD), robots=robots_json(START), target=CHIP)
+        table.bid()
+        revision, deadline = table.state["revision"], time.monotonic() + 120
+        while table.service.loop.session.live.solved is None and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert (table.state["revision"], table.service.history.game_record(1)["rounds"]) == (revision, [])
+        table.post("/round/award", player=1)
+        assert table.state["last_round"]["shortest"]["count"] == 3
+        table.post("/game/new")
+        assert table.service.history.game_record(1)["rounds"][0]["shortest"]["count"] == 3
+        assert [(row["name"], row["chips"]) for row in table.service.history.figures()] == [("Ann", 1)]
+        table.service.history.delete_history()
+        assert table.service.history.games() == []
+
+
+def test_a_port_in_use_is_a_clear_error_and_frees_the_data_folder(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        server = ServerOptions(port=taken.getsockname()[1], data=tmp_path)
+        with pytest.raises(InputError, match="--port"):
+            Service(replace(Settings(), camera_source="none", server=server))
+    with Table(tmp_path) as table:
+        assert table.state["phase"] == "setup"
+
+
+def test_serve_ends_cleanly_when_it_is_told_to(tmp_path):
+    with Served(tmp_path / "data", "--camera", "none") as served:
+        assert served.state["phase"] == "setup"
+    assert served.process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("bid", "moves", "status", "expected"),
+    [
+        ("3", "red down, red right, red up", 0, {"verdict": "success", "count": 3}),
+        ("2", "red down, red right, red up", 0, {"verdict": "failure", "reason": "over_bid"}),
+        ("3", "red sideways", 2, {"id": "board.json", "code": "invalid_value"}),
+        ("0", "red down", 2, {"code": "invalid_bid"}),
+    ],
+)
+def test_check(tmp_path, capsys, bid, moves, status, expected):
+    puzzle = tmp_path / "board.json"
+    puzzle.write_text(json.dumps({**board_json(BOARD), "robots": robots_json(START)}))
+    assert main(["check", str(puzzle), "--target", CHIP, "--bid", bid, "--moves", moves, "--json"]) == status
+    assert json.loads(capsys.readouterr().out).items() >= expected.items()
