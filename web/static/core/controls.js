@@ -1,0 +1,57 @@
+// Buttons and fields. A button's label is its key, so that one never turns into another under a finger.
+
+import { icon } from "../art/icons.js";
+import { h } from "./dom.js";
+
+export function button(label, onclick, { look, symbol, ...props } = {}) {
+  return h("button", { key: label, type: "button", class: look, onclick, ...props }, symbol && icon(symbol), label);
+}
+
+export function iconButton(label, symbol, onclick, props = {}) {
+  const named = { key: symbol, type: "button", "aria-label": label, title: label, onclick };
+  return h("button.round", { ...named, ...props }, icon(symbol));
+}
+
+export function link(label, href, symbol, props = {}) {
+  return h("a.button", { key: href, href, ...props }, icon(symbol), label);
+}
+
+export function row(...buttons) {
+  return buttons.flat().some(Boolean) && h("div.row", buttons);
+}
+
+/** A few `[value, label]` side by side. */
+export function choice(label, options, chosen, choose) {
+  const pick = ([value, text]) => button(text, () => choose(value), { "aria-pressed": value === chosen });
+  return h("div.field.wide", { key: label }, h("span", label),
+    h("div.segments", { role: "group", "aria-label": label }, options.map(pick)));
+}
+
+export function toggle(label, checked, change) {
+  const onchange = (event) => change(event.target.checked);
+  return h("label.field", { key: label }, h("span", label),
+    h("input.switch", { type: "checkbox", role: "switch", checked, onchange }));
+}
+
+/** Numbers to choose from. One that was set elsewhere joins them. */
+export function numberSelect(label, numbers, chosen, describe, change) {
+  const all = [...new Set([...numbers, chosen])].sort((one, other) => one - other);
+  const onchange = (event) => change(Number(event.target.value));
+  return h("label.field", { key: label }, h("span", label),
+    h("select", { value: String(chosen), onchange },
+      all.map((number) => h("option", { key: number, value: String(number) }, describe(number)))));
+}
+
+/** One field and its button. `submit` gets the text and the field. */
+export function textForm(label, action, submit, props = {}) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    const field = event.target.elements.text;
+    submit(field.value, field);
+  };
+  return h("form.text-form", { key: label, onsubmit },
+    h("label", h("span", label), h("input", { name: "text", required: true, autocomplete: "off", ...props })),
+    h("button.primary", action));
+}
+
+export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);

@@ -1,0 +1,103 @@
+// What there is to do while the table thinks and bids.
+
+import { robotPicture } from "../art/pieces.js";
+import { send, sendInRound } from "../core/api.js";
+import { button, row } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { countMoves } from "../core/names.js";
+import { countdown, me, presentPlayers, redraw, screen } from "../core/store.js";
+import { say, sayCount } from "../core/words.js";
+import { askWho } from "../sheets/players.js";
+import { bidOf, canCorrect, enterBid, isLocked, mayBid, numberPad } from "./bids.js";
+import { moveChip } from "./moves.js";
+
+let pressedInRound = null;
+
+export function biddingPanel() {
+  const { state } = screen;
+  const player = me();
+  if (state.phase === "bidding" && !state.opening_wanted) pressedInRound = null;
+  return [
+    player ? ownPad(player, state) : state.phase === "thinking" ? startButton() : sharedPrompt(),
+    hint(state.hint),
+    row(
+      state.seconds_left !== null && endButton(player, state),
+      state.settings.hints && state.board && (state.hint?.level ?? 0) < 3 && button(say("Hint"), askHint, { symbol: "bulb" }),
+      state.phase === "bidding" && !state.bids.length && cancelButton()),
+  ];
+}
+
+export function startButton() {
+  return button(say("Start the hourglass"), () => sendInRound("button"), { look: "buzzer big", symbol: "hourglass" });
+}
+
+export function cancelButton() {
+  return button(say("Cancel the hourglass"), () => sendInRound("hourglass/cancel"), { symbol: "close" });
+}
+
+function sharedPrompt() {
+  return h("p.prompt", presentPlayers().length ? say("Tap a name to enter a bid.") : say("Call out your bids."));
+}
+
+function ownPad(player, state) {
+  const wait = Math.ceil(countdown(player.wait_seconds));
+  const opening = state.opening_wanted && (state.pressed_by ? state.pressed_by === player.id : pressedInRound === state.round);
+  const pad = numberPad({
+    chosen: bidOf(player)?.moves,
+    allows: (moves) => !wait && mayBid(player, moves),
+    pick: (moves) => enterBid(player, moves, { opening }),
+  });
+  return [h("div.pad-head", h("p.prompt", prompt(player, state, wait, opening)), !wait && padButton(player, state, opening)), pad];
+}
+
+function prompt(player, state, wait, opening) {
+  const own = bidOf(player);
+  if (wait) return sayCount("You may bid in {count} second.", "You may bid in {count} seconds.", wait);
+  if (canCorrect(own)) return say("Mistyped? Tap the right number.");
+  if (opening) return say("Tap your opening bid.");
+  if (isLocked(player)) return say("You bid first, so your {moves} stands.", { moves: own.moves });
+  if (own) return say("You bid {moves}. Can you go lower?", { moves: own.moves });
+  return state.phase === "thinking" ? say("Found a way? Tap your bid.") : say("Tap your bid.");
+}
+
+function padButton(player, state, opening) {
+  function claim() {
+    pressedInRound = opening ? null : state.round;
+    if (bidOf(player)) enterBid(player, bidOf(player).moves, { opening: true });
+    redraw();
+  }
+  function press() {
+    pressedInRound = state.round;
+    sendInRound("button");
+  }
+  if (state.phase === "thinking") return button(say("Got it!"), press, { look: "buzzer", symbol: "hourglass" });
+  const isUnclaimed = state.opening_wanted && !state.pressed_by;
+  return isUnclaimed && button(say("I pressed"), claim, { look: "claim", "aria-pressed": opening, symbol: opening && "tick" });
+}
+
+function endButton(player, state) {
+  if (!player) return button(say("All agree: end the bidding"), () => sendInRound("hourglass/end"), { symbol: "tick" });
+  const label = say("No need to wait ({agreed}/{players})", { agreed: state.agreed.length, players: presentPlayers().length });
+  const agree = () => sendInRound("hourglass/end", { player: player.id });
+  return button(label, agree, { key: "agree", symbol: "tick", "aria-pressed": state.agreed.includes(player.id) });
+}
+
+export function askHint() {
+  const { round, settings } = screen.state;
+  const ask = (player) => send("hint", { round, player: player?.id });
+  if (me() || (settings.practice && presentPlayers().length < 2)) ask(me());
+  else askWho(say("Who wants a hint?"), ask);
+}
+
+function hint(given) {
+  return given && h("div.hint",
+    h("p", hintedLength(given)),
+    given.robots?.length > 0 && h("p.inline", say("Robots that move:"), given.robots.map(robotPicture)),
+    given.first_move && h("p.inline", say("First move:"), moveChip(given.first_move)));
+}
+
+function hintedLength({ ready, count, at_least }) {
+  if (!ready) return say("The referee is still thinking.");
+  if (count) return say("Shortest way: {moves}", { moves: countMoves(count) });
+  return at_least ? say("Shortest way: {count} moves or more", { count: at_least }) : say("This target cannot be reached.");
+}

@@ -1,0 +1,32 @@
+// After a round: the shortest way, played beside the way that was shown.
+
+import { playAgain, playback } from "../art/playback.js";
+import { iconButton } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { countMoves } from "../core/names.js";
+import { say, sayCount } from "../core/words.js";
+import { moveList } from "./moves.js";
+
+export function comparison(played) {
+  const shortest = played?.shortest;
+  if (!shortest) return null;
+  const shown = played.tries.find((tried) => tried.verdict === "success" && tried.count > 0);
+  const name = `shortest ${played.round}`;
+  const period = shown?.count > shortest.moves.length ? shown.moves : shortest.moves;
+  const way = (label, { moves }) => h("figure", { key: label },
+    h("figcaption", label), playback(name, played, moves, { period, label }), moveList({ moves }));
+  return h("div.comparison",
+    h("div.caption", h("p.prompt", finding(shortest, shown)), iconButton(say("Play again"), "play", () => playAgain(name))),
+    h("div.ways",
+      shown && way(say("Shown: {moves}", { moves: countMoves(shown.count) }), shown),
+      shortest.count && way(say("Shortest: {moves}", { moves: countMoves(shortest.count) }), shortest)));
+}
+
+function finding({ count, at_least }, shown) {
+  if (!count) {
+    return at_least ? say("Shortest way: {count} moves or more", { count: at_least }) : say("This target cannot be reached.");
+  }
+  if (!shown || shown.count < count) return say("Here is the shortest way.");
+  if (shown.count === count) return say("Perfect: there is no shorter way!");
+  return sayCount("There was a way {count} move shorter.", "There was a way {count} moves shorter.", shown.count - count);
+}

@@ -1,0 +1,108 @@
+// What there is to do while someone shows their way.
+
+import { DIRECTIONS, turnedDirection } from "../art/geometry.js";
+import { robotPicture } from "../art/pieces.js";
+import { send, sendInRound } from "../core/api.js";
+import { button, iconButton, row } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { directionName } from "../core/names.js";
+import { me, nameOf, preferences, presentPlayers, redraw, screen } from "../core/store.js";
+import { say } from "../core/words.js";
+import { bidFor, claimPress } from "../sheets/bid.js";
+import { askWho, askWinner } from "../sheets/players.js";
+import { showReplay } from "../sheets/round.js";
+import { cancelButton } from "./bidding_panel.js";
+import { moveList } from "./moves.js";
+import { nextChipButtons } from "./result_panel.js";
+
+let steered = {};
+
+/** Whether moves are tapped on the drawn board, because no camera follows this try. */
+export function isTapping({ current_try: tried, board, target, paused }) {
+  return Boolean(tried && board && target && !tried.followed && !tried.verdict && !paused);
+}
+
+export function steeredRobot({ round, robots, target }) {
+  return [steered.round === round && steered.robot, target.color, ...Object.keys(robots)].find((color) => robots[color]);
+}
+
+export function steer(robot) {
+  steered = { round: screen.state.round, robot };
+  redraw();
+}
+
+export function tapMove(direction) {
+  sendInRound("try/move", { robot: steeredRobot(screen.state), direction });
+}
+
+/** The try is named, so that two phones that decide it at once do not decide the next one too. */
+export function decideButtons(state) {
+  const decide = (success) => send("verdict", { success, of_round: state.round, attempt: state.tries.length });
+  return [
+    button(say("It counts"), () => decide(true), { look: "good", symbol: "tick" }),
+    button(say("It failed"), () => decide(false), { look: "bad", symbol: "close" }),
+  ];
+}
+
+export function overruleButton(played, attempt) {
+  const success = played.tries[attempt].verdict !== "success";
+  const label = success ? say("Overrule: it counts") : say("Overrule: it failed");
+  return button(label, () => send("verdict", { success, of_round: played.round, attempt }), { symbol: "pencil" });
+}
+
+export function tryPanel() {
+  const { state } = screen;
+  const tried = state.current_try;
+  const isAsked = state.notices.some((notice) => notice.actions.includes("accept_try"));
+  const hasPlayers = presentPlayers().length > 0;
+  return [
+    tried && moveList(tried),
+    tried?.message && !isAsked && h("p.verdict", { class: tried.verdict }, tried.message),
+    isTapping(state) && steeringKeys(state),
+    tried?.player && !isAsked && row(decideButtons(state)),
+    state.late_bids_open && hasPlayers && row(lateButtons(state)),
+    tried?.player && !tried.verdict && row(giveUpButton(tried)),
+    tried && !tried.player && row(
+      hasPlayers && button(say("Who won?"), () => askWinner(state.round), { look: "primary", symbol: "cup" }),
+      (tried.count > 0 || !tried.followed) && state.board && robotsBackButton(),
+      state.can_cancel && cancelButton(),
+      nextChipButtons(state)),
+    state.tries.length > 0 && !tried?.count && failedTry(state),
+  ];
+}
+
+export function robotsBackButton(look) {
+  return button(say("The robots are back"), () => sendInRound("try/reset"), { look, symbol: "robot" });
+}
+
+function giveUpButton(tried) {
+  const label = tried.player === me()?.id ? say("I give up") : say("{name} gives up", { name: nameOf(tried.player) });
+  return button(label, () => sendInRound("try/give-up", { player: tried.player }), { symbol: "flag" });
+}
+
+function lateButtons(state) {
+  return [
+    me() && state.opening_wanted && button(say("I pressed"), () => claimPress(me()), { look: "claim" }),
+    button(say("Enter a spoken bid"), () => askWho(say("Who bid before the buzzer?"), bidFor), { symbol: "plus" }),
+  ];
+}
+
+function failedTry(state) {
+  const attempt = state.tries.length - 1;
+  const tried = state.tries[attempt];
+  return h("div.stack",
+    h("p.verdict", { class: tried.verdict }, tried.player && h("b", nameOf(tried.player), " · "), tried.message),
+    row(
+      (tried.replay || tried.count > 0) && button(say("Replay"), () => showReplay(state, attempt), { symbol: "play" }),
+      overruleButton(state, attempt)));
+}
+
+function steeringKeys(state) {
+  const robotKey = (color) => h("button.round",
+    { key: color, type: "button", "aria-pressed": color === steeredRobot(state), onclick: () => steer(color) },
+    robotPicture(color));
+  const arrowKey = (shown) => iconButton(directionName(shown), shown, () => tapMove(turnedDirection(shown, -preferences.turn)));
+  return h("div.steering-keys", { role: "group", "aria-label": say("Tap the moves") },
+    h("div.keys", Object.keys(state.robots).map(robotKey)),
+    h("div.keys", DIRECTIONS.map(arrowKey)));
+}

@@ -1,0 +1,38 @@
+// One player's view.
+
+import { iconButton } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { me, screen } from "../core/store.js";
+import { say } from "../core/words.js";
+import { isOpen } from "../game/bids.js";
+import { joinCard } from "../game/joining.js";
+import { liveBoard, turnButton } from "../game/live_board.js";
+import { notices, simulation } from "../game/notices.js";
+import { isSettling, panel } from "../game/panel.js";
+import { bidList, scores } from "../game/players.js";
+import { stage } from "../game/stage.js";
+import { isTapping } from "../game/try_panel.js";
+import { showCorrections } from "../sheets/corrections.js";
+import { lastStep, roundTitle, topBar } from "./frame.js";
+
+export function gameTools() {
+  return [screen.state.board && turnButton(), iconButton(say("Correct something"), "pencil", showCorrections)];
+}
+
+export function phonePage() {
+  const { state } = screen;
+  const told = h("div.stack.told", notices(), simulation());
+  const isBoardFirst = isTapping(state) || Object.keys(state.displaced).length > 0;
+  return [
+    topBar(roundTitle(), gameTools()),
+    h("main.game", { class: [isSettling() && "settling", isBoardFirst && !isOpen() && "board-first"].filter(Boolean).join(" ") },
+      h("div.side",
+        !me() && joinCard(),
+        stage(),
+        // Nothing comes and goes above the numbers, or they would move under a finger.
+        isOpen() ? [panel(), bidList(), told] : [told, panel(), bidList()],
+        scores()),
+      liveBoard()),
+    lastStep(),
+  ];
+}

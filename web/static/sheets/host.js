@@ -1,0 +1,37 @@
+// What needs the host's PIN.
+
+import { forgetFetched, send } from "../core/api.js";
+import { textForm } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { toast } from "../core/store.js";
+import { say } from "../core/words.js";
+import { invitation } from "../game/joining.js";
+import { closeSheet, openSheet } from "./sheet.js";
+
+const PIN_FIELD = { type: "password", inputmode: "numeric", maxlength: 12, autofocus: true };
+
+function askPin(title, explanation, path, done) {
+  async function submit(pin, field) {
+    field.value = "";
+    if (!(await send(path, { pin }))) return;
+    closeSheet();
+    forgetFetched();
+    toast(done);
+  }
+  openSheet(() => ({
+    title,
+    body: invitation()?.has_pin === false
+      ? h("p", say("No host PIN is set. Run “referee setup” on the referee to set one."))
+      : [h("p", explanation), textForm(say("Host PIN"), title, submit, PIN_FIELD)],
+  }));
+}
+
+export function shutDown() {
+  const explanation = say("The game is kept, and goes on at the next start.");
+  askPin(say("Shut down"), explanation, "shutdown", say("The referee is shutting down. Good night!"));
+}
+
+export function deleteHistory() {
+  const explanation = say("This deletes all past games and their replays for good. The present game stays.");
+  askPin(say("Delete the history"), explanation, "history/delete", say("The history is deleted."));
+}

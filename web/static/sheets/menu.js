@@ -1,0 +1,81 @@
+// All that a normal round does not need.
+
+import { send, sendInRound } from "../core/api.js";
+import { button, choice, link, row, toggle } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { switchSound } from "../core/sounds.js";
+import { me, page, prefer, preferences, screen } from "../core/store.js";
+import { language, say } from "../core/words.js";
+import { invitationCard } from "../game/joining.js";
+import { shutDown } from "./host.js";
+import { addPlayers, editPlayer } from "./players.js";
+import { showSettings } from "./settings.js";
+import { closeSheet, closing, openSheet } from "./sheet.js";
+
+const LANGUAGES = [["en", "English"], ["fr", "Français"], ["de", "Deutsch"]];
+
+export function showMenu() {
+  openSheet(() => ({ title: say("Menu"), body: [game(screen.state), thisScreen(), places()] }));
+}
+
+export function showInvitation() {
+  openSheet(() => ({ title: say("Invite"), body: invitationCard() }));
+}
+
+function game({ paused, phase, round_number }) {
+  const isOn = round_number > 0 && phase !== "finished";
+  const pause = closing(() => send("pause", { paused: !paused }));
+  return h("div.tiles",
+    isOn && button(paused ? say("Play on") : say("Pause"), pause, { symbol: paused ? "play" : "pause" }),
+    button(say("Invite"), showInvitation, { symbol: "code" }),
+    button(say("Players"), addPlayers, { symbol: "people" }),
+    me() && button(say("Rename or leave"), () => editPlayer(me().id), { symbol: "pencil" }),
+    button(say("Rules and settings"), showSettings, { symbol: "sliders" }),
+    isOn && button(say("End the game"), confirmEnd, { symbol: "flag" }),
+    button(say("New game"), confirmNewGame, { symbol: "turn" }));
+}
+
+function confirmEnd() {
+  openSheet(() => ({
+    title: say("End the game"),
+    body: [
+      h("p", say("Whoever has the most chips now wins.")),
+      row(button(say("Cancel"), closeSheet), button(say("End it now"), closing(() => send("game/end")), { look: "primary" })),
+    ],
+  }));
+}
+
+function confirmNewGame() {
+  const begin = (keep_players) => closing(() => sendInRound("game/new", { keep_players }));
+  openSheet(() => ({
+    title: say("New game"),
+    body: [
+      h("p", say("The scores start again from zero. This cannot be undone.")),
+      row(button(say("Same players"), begin(true), { look: "primary" }), button(say("New players"), begin(false))),
+    ],
+  }));
+}
+
+function chooseLanguage(code) {
+  document.cookie = `language=${code}; path=/; max-age=31536000; samesite=lax`;
+  location.replace(location.pathname);
+}
+
+function thisScreen() {
+  const themes = [["auto", say("Automatic")], ["light", say("Light")], ["dark", say("Dark")]];
+  return [
+    h("h3", say("This screen")),
+    choice(say("Language"), LANGUAGES, language, chooseLanguage),
+    choice(say("Theme"), themes, preferences.theme, (theme) => prefer({ theme })),
+    toggle(say("Play the sounds"), preferences.sound, switchSound),
+  ];
+}
+
+function places() {
+  return h("div.tiles",
+    page !== "phone" && link(say("Player's view"), "/", "phone"),
+    page !== "table" && link(say("Shared screen"), "/table", "screen"),
+    page !== "history" && link(say("History"), "/history", "clock"),
+    page !== "setup" && link(say("Camera set-up"), "/setup", "camera"),
+    button(say("Shut down"), shutDown, { symbol: "power" }));
+}

@@ -1,0 +1,80 @@
+// A round that was played: its bids, tries and replays. Those of the present game can still be overruled.
+
+import { chipPicture } from "../art/pieces.js";
+import { fetched } from "../core/api.js";
+import { button, link, row } from "../core/controls.js";
+import { h } from "../core/dom.js";
+import { screen } from "../core/store.js";
+import { say } from "../core/words.js";
+import { comparison } from "../game/comparison.js";
+import { moveList, replay } from "../game/moves.js";
+import { ending } from "../game/stage.js";
+import { overruleButton } from "../game/try_panel.js";
+import { askWinner } from "./players.js";
+import { closeSheet, openSheet } from "./sheet.js";
+
+export function gameRecord(number) {
+  const { game, revision } = screen.state;
+  return fetched(`history/${number}`, number === game ? revision : "over");
+}
+
+const namesIn = (record) => (id) => record.players.find((player) => player.id === id)?.name ?? "?";
+
+export function showReplay(played, attempt) {
+  const tried = played.tries[attempt];
+  openSheet(() => ({
+    title: say("Replay"),
+    body: [tryDetails(played, tried), h("div", { onclick: closeSheet }, row(overruleButton(played, attempt), exportLink(tried)))],
+  }));
+}
+
+function tryDetails(played, tried) {
+  return [h("p.verdict", { class: tried.verdict }, tried.message), replay(played, tried), moveList(tried)];
+}
+
+function exportLink({ replay: id }) {
+  return id && link(say("Save this try"), `/api/replays/${encodeURIComponent(id)}/export`, "download", { download: "" });
+}
+
+export function showRounds() {
+  openSheet(() => ({ title: say("Rounds of this game"), body: roundList(gameRecord(screen.state.game)) }));
+}
+
+export function roundList(record) {
+  const line = (played) => h("li", { key: played.round },
+    h("button.round-line", { type: "button", onclick: () => showRound(record.game, played.round) },
+      chipPicture(played.chip),
+      h("span.who",
+        h("span.name", `${played.round_number}. `, ending(played, namesIn(record))), " ",
+        h("small", played.bids.map((bid) => `${namesIn(record)(bid.player)} ${bid.moves}`).join(" · ")))));
+  return record && h("ol.stack", record.rounds.map(line));
+}
+
+function showRound(game, round) {
+  openSheet(() => {
+    const record = gameRecord(game);
+    const played = record?.rounds.find((other) => other.round === round);
+    return played && {
+      title: say("Round {number}", { number: played.round_number }),
+      body: roundDetails(played, namesIn(record), game === screen.state.game),
+    };
+  });
+}
+
+function roundDetails(played, name, isPresent) {
+  const bidRow = (bid) => h("tr", h("th", { scope: "row" }, name(bid.player)), h("td", bid.moves),
+    h("td", bid.late ? say("entered late") : say("{count} s", { count: Math.round(bid.seconds) })));
+  return [
+    h("p.prompt", ending(played, name)),
+    played.bids.length > 0 && h("table",
+      h("thead", h("tr", [say("Player"), say("Bid"), say("Time")].map((title) => h("th", { scope: "col" }, title)))),
+      h("tbody", played.bids.map(bidRow))),
+    played.tries.map((tried, attempt) => [
+      h("h3", tried.player ? say("Try of {name}", { name: name(tried.player) }) : say("Try")),
+      tryDetails(played, tried),
+      row(isPresent && overruleButton(played, attempt), exportLink(tried)),
+    ]),
+    comparison(played),
+    isPresent && row(button(say("Give the chip to someone else"), () => askWinner(played.round), { symbol: "cup" })),
+  ];
+}
