@@ -50,8 +50,8 @@ class SimulatedCamera:
     def __init__(
         self, table: SimulatedTable, speed: float = 1.0, before_frame: Callable[[], None] = lambda: None
     ) -> None:
-        self._table, self._before_frame = table, before_frame
-        self._interval = 1 / (FRAME_RATE * speed)
+        self.frame_rate = FRAME_RATE
+        self._table, self._speed, self._before_frame = table, speed, before_frame
         self._due = -math.inf
 
     def next_frame(self, timeout: float) -> Frame | None:
@@ -60,9 +60,9 @@ class SimulatedCamera:
             time.sleep(min(wait, timeout))
             if wait > timeout:
                 return None
-        self._due = max(self._due + self._interval, time.monotonic())
+        self._due = max(self._due + 1 / (self.frame_rate * self._speed), time.monotonic())
         self._before_frame()
-        now = self._table.time + 1 / FRAME_RATE
+        now = self._table.time + 1 / self.frame_rate
         return Frame(self._table.frame(now), now)
 
     def close(self) -> None:
@@ -202,9 +202,10 @@ class Demo:
                 table.turn_up(playing.chip)
         elif self._wants_chip:
             self._turn_up_a_chip(game)
-        elif attempt and (self._wish or self._by_itself):
-            if waited >= (_FOR_THE_TRACKER if self._wish else _FOR_A_WISH):
-                self._demonstrate(attempt)
+        elif attempt and (
+            waited >= _FOR_THE_TRACKER if self._wish else self._by_itself and waited >= _FOR_A_WISH
+        ):
+            self._demonstrate(attempt)
 
     def _turn_up_a_chip(self, game: Game) -> None:
         self._wants_chip, self._chip_turned, table = False, True, self.table

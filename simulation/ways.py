@@ -283,10 +283,13 @@ def right_plan(puzzle: Puzzle, rules: Rules) -> Plan | None:
 
 def wrong_plan(puzzle: Puzzle, rules: Rules, random: Random, bid: int | None = None) -> Plan | None:
     """A demonstration whose fault is plain to see, and comes within the bid."""
-    for attempt in range(200):
-        faults = ("stopped-short", "through-wall") if attempt < 150 else ("not-straight", "gave-up")
+    for attempt in range(300):
+        is_choosy = attempt < 200
+        faults = ("stopped-short", "through-wall") if is_choosy else ("not-straight", "gave-up")
         plan = try_to_plan(puzzle, rules, random.choice(faults), random)
-        if plan and (plan.fault_move or 0) <= (bid or math.inf):
+        if plan is None or (plan.fault_move or 0) > (bid or math.inf):
+            continue
+        if not is_choosy or len(plan.steps[(plan.fault_move or 0) - 1].path) > 3:
             return plan
     return None
 

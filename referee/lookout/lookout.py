@@ -106,7 +106,7 @@ class Lookout:
         return self._dragged is not None
 
     def set_corners(self, corners: object) -> None:
-        """Take fractions of the picture, clockwise; None lets the board be found again. Raises `InputError`."""
+        """Take fractions of the picture, or None to have the board found again. Raises `InputError`."""
         self._dragged = None if corners is None else checked_corners(corners)
         self._start_afresh = True
         self._corners_warning = None
@@ -169,7 +169,7 @@ class Lookout:
         self._watcher.expect(wanted.board)
         if wanted.attempt != (self._try and self._try.attempt):
             self._end_try()
-            self._try = wanted.attempt and FollowedTry(wanted.attempt, self._backstage)
+            self._try = FollowedTry(wanted.attempt, self._backstage) if wanted.attempt else None
 
     def _end_try(self) -> None:
         followed, self._try = self._try, None

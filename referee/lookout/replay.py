@@ -31,8 +31,7 @@ _WHITE, _BLACK, _FAULT, _DOUBT = (255, 255, 255), (0, 0, 0), (200, 0, 255), (0, 
 class _Still(NamedTuple):
     jpeg: np.ndarray
     time: float
-    count: int
-    """The moves counted by then."""
+    moves_counted: int
 
 
 class Reel:
@@ -58,7 +57,7 @@ class Reel:
         moves = max(progress.moves, verdict.moves if verdict else (), key=len)
         for still, following in zip(self._stills, [*self._stills[1:], None], strict=True):
             picture = cv2.imdecode(still.jpeg, cv2.IMREAD_COLOR)
-            count = still.count if following else len(moves)
+            count = still.moves_counted if following else len(moves)
             draw_moves(picture, puzzle, moves[:count])
             if verdict and verdict.fault_cell and (not following or count >= (verdict.fault_move or np.inf)):
                 paint = _DOUBT if verdict.outcome is Outcome.UNSURE else _FAULT
@@ -98,9 +97,11 @@ def draw_moves(picture: np.ndarray, puzzle: Puzzle, moves: Sequence[Move]) -> No
             cv2.polylines(picture, [path], False, color, thickness, cv2.LINE_AA)
             cv2.arrowedLine(picture, before, end, color, thickness, cv2.LINE_AA, tipLength=head)
     for number, (move, path) in enumerate(zip(moves, paths, strict=True), 1):
-        # Off the middle, so that a move and its way back do not share a label.
-        leg, along = divmod(0.35 * (len(path) - 1), 1)
-        x, y = np.rint(path[int(leg)] * (1 - along) + path[int(leg) + 1] * along).astype(int).tolist()
+        # To the left of the path: the robot stays in sight, and a move and its way back do not share a place.
+        leg = (len(path) - 2) // 2
+        run = path[leg + 1] - path[leg]
+        aside = np.array([run[1], -run[0]]) * 13 / max(1.0, float(np.hypot(*run)))
+        x, y = np.rint(path[leg] + run / 2 + aside).astype(int).tolist()
         cv2.circle(picture, (x, y), 9, _PAINTS[move.robot], -1, cv2.LINE_AA)
         (width, height), _ = cv2.getTextSize(str(number), cv2.FONT_HERSHEY_SIMPLEX, 0.42, 1)
         ink = _BLACK if move.robot is Color.YELLOW else _WHITE

@@ -1,6 +1,6 @@
 """The camera's side of the table, joined to the game and offered to the pages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from threading import Lock
 
@@ -17,6 +17,7 @@ from referee.pictures import load_picture
 from referee.table.loop import GameLoop
 from referee.table.own_faces import OwnFaces
 from vision.reading import read_table
+from vision.sections import faces_of
 from web.table import Corners
 
 _EVIDENCE_SECONDS = 10.0
@@ -30,7 +31,9 @@ class Sight:
         self._loop = loop
         self.own_faces = OwnFaces(data_folder)
         self._shelf = Shelf(data_folder / "replays")
-        self._lookout = camera and Lookout(camera, loop.post, data_folder, self._shelf, faces=self.faces)
+        self._lookout = (
+            Lookout(camera, loop.post, data_folder, self._shelf, faces=self.faces) if camera else None
+        )
         self._reading_photo = Lock()
 
     def start(self) -> None:
@@ -77,6 +80,10 @@ class Sight:
 
     def faces(self) -> Mapping[str, Face]:
         return self.own_faces.known
+
+    def faces_on_board(self) -> Sequence[Face]:
+        board = expectation(self._loop.session).board
+        return faces_of(board, self.faces()) if board else ()
 
     def save_face(self, face: Face) -> str:
         return self.own_faces.save(face)

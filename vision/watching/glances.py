@@ -23,7 +23,7 @@ _JOINING = np.ones((CELL + 1, CELL + 1), np.uint8)
 
 
 class Glancer:
-    """Makes thumbnails for one view. It samples the frame, so its cost does not grow with the camera's size."""
+    """Makes thumbnails for one view. It samples the frame, so a larger camera costs no more."""
 
     def __init__(self, view: BoardView) -> None:
         self.view = view
@@ -43,7 +43,7 @@ class Glancer:
 
 
 def changes(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """A mask of the differences that neither a soft shadow, which scales, nor a glow, which adds, explains."""
+    """A mask of what neither a soft shadow, which scales, nor a glow, which adds, explains."""
     around_one, around_other = cv2.blur(one, _LIGHT_REACH), cv2.blur(other, _LIGHT_REACH)
     unlike_glow = cv2.absdiff(one - around_one, other - around_other)
     unlike_shadow = cv2.absdiff(one * ((around_other + 1) / (around_one + 1)), other)
