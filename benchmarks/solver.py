@@ -70,9 +70,10 @@ def compare(peer: str, path: str, ours: dict[str | int, Timed]) -> bool:
     their_times, our_times = [a["ms"] for a in answers], [ours[a["id"]].ms for a in answers]
     differing = [a["id"] for a in answers if a["count"] != ours[a["id"]].solution.count]
     print(
-        f"  {name}, on its {len(answers)}: total {sum(their_times):.1f} ms against our {sum(our_times):.1f} ms, "
-        f"{sum(their_times) / sum(our_times):.1f} times as long; median {statistics.median(their_times):.3f} ms "
-        f"against our {statistics.median(our_times):.3f} ms; counts differ on {differing or 'none'}"
+        f"  {name}, on its {len(answers)}: total {sum(their_times):.1f} ms against our "
+        f"{sum(our_times):.1f} ms, {sum(their_times) / sum(our_times):.1f} times as long; median "
+        f"{statistics.median(their_times):.3f} ms against our {statistics.median(our_times):.3f} ms; "
+        f"counts differ on {differing or 'none'}"
     )
     return not differing
 

@@ -4,7 +4,7 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +21,8 @@ STANDARD_INPUT = "-"
 
 # A byte order mark turns up in the middle where files were joined, and old Windows tools end with Ctrl+Z.
 _BETWEEN_PUZZLES = re.compile(r"[\s,\ufeff\x1a]*")
-_LINE_THAT_OPENS = re.compile(r"^\ufeff?\{", re.MULTILINE)
+# Where to go on after a fault: a line that opens an object, unless that is a target or a diagonal.
+_NEXT_PUZZLE = re.compile(r'^[ \t\ufeff]*\{\s*"(?!cell"|color"|shape"|slope")', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ def _json_values(text: str) -> Iterator[tuple[str, object]]:
         try:
             value, at = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
-            resume = _LINE_THAT_OPENS.search(text, start + 1)
+            resume = _NEXT_PUZZLE.search(text, start + 1)
             at = resume.start() if resume else len(text)
             value = _not_json(error, line, at)
         if isinstance(value, list):
@@ -173,8 +174,8 @@ def _read_picture(path: Path, chip: Chip | None) -> Entry:
     if wanted is None:
         raise InputError("no_target", "No chip can be seen in the picture. Name one with --target.")
     puzzle = make_puzzle(reading.board, reading.robots, goal_of(reading.board, wanted))
-    return Entry(path.name, puzzle, _doubts(list(reading.unsure), chip))
+    return Entry(path.name, puzzle, _doubts(sorted(reading.unsure), chip))
 
 
-def _doubts(unsure: list[object], chip: Chip | None) -> tuple[str, ...]:
+def _doubts(unsure: Iterable[object], chip: Chip | None) -> tuple[str, ...]:
     return tuple(str(part) for part in unsure if not (chip and part == "chip"))

@@ -24,7 +24,7 @@ _USUAL_STOPS = 8192
 class Bound(NamedTuple):
     table: Array
     weights: Array
-    """For each slot and each choice of a runner and helpers, what its cell is multiplied by to index `table`."""
+    """By slot and by choice of a runner and helpers: what a cell is multiplied by to index `table`."""
 
 
 def table_bytes(helpers: int) -> int:

@@ -1,4 +1,4 @@
-"""The fast solver: A* with ever stronger bounds, so that a short puzzle does not pay for a long one's tables."""
+"""The fast solver: A* with ever stronger bounds, so that short puzzles do not pay for large tables."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -38,6 +38,8 @@ def solve(
 
     `first_bound` skips the weaker bounds; the count does not depend on it.
     """
+    if not any(map(puzzle.goal.accepts, puzzle.robots)):
+        return NO_WAY
     games = encode(puzzle, rules)
     memory = megabytes * MEGABYTE - _SCRATCH_BYTES
     strongest = min(len(puzzle.robots) - 1, 2 if memory > 2 * table_bytes(2) else 1)

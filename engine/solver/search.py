@@ -58,14 +58,15 @@ class Search:
         return way
 
     def _grow(self, most_nodes: int) -> bool:
-        capacity = min(4 * len(self._nodes), most_nodes)
+        # A small last step would hold two nearly full arrays of nodes at once, which is more than the limit.
+        capacity = 4 * len(self._nodes) if 6 * len(self._nodes) < most_nodes else most_nodes
         if capacity <= len(self._nodes) or self.stored + MAX_CHILDREN <= len(self._nodes):
             return False
-        # The old table goes first, and new pages cost nothing until written, so the peak stays in the limit.
-        del self._seen
+        del self._seen  # It is rebuilt from the nodes, so the old and the new need never be held together.
         try:
             nodes = np.empty(capacity, NODE)
-            nodes.view(np.int64)[: 2 * self.stored] = self._nodes.view(np.int64)[: 2 * self.stored]
+            # As bytes, since numpy would copy records field by field.
+            nodes[: self.stored].view(np.uint8)[:] = self._nodes[: self.stored].view(np.uint8)
             self._nodes = nodes
             self._seen = np.zeros(int(capacity * _BUCKETS_PER_NODE), np.int64)
         except MemoryError:

@@ -65,7 +65,7 @@ def step(direction: int) -> int:
 
 @helper
 def along(cells: int, direction: int) -> int:
-    """Renumber a cell, or all those of a position, so that a step in this direction adds 1. Its own inverse."""
+    """Renumber a cell, or a position's, so that a step in this direction adds 1. It is its own inverse."""
     nibbles = 15 * EVERY_SLOT
     if direction & 1 == 0:
         cells = (cells & nibbles) << 4 | cells >> 4 & nibbles
@@ -140,7 +140,7 @@ def _measure_runs(game: Record, walls: Array) -> None:
 
 @kernel(GAMES, uint8[::1], int64)
 def prepare(games: Array, walls: Array, start: int) -> None:
-    """Fill in `runs`, `shots` and `start`. `walls` marks each cell's east side, then each cell's south side."""
+    """Fill in `runs`, `shots` and `start`. `walls` marks the cells' east sides, then their south sides."""
     game = games[0]
     _measure_runs(game, walls)
     game.start = start

@@ -54,7 +54,7 @@ def _list_ray(game: Record, slot: int, start: int, direction: int, stops: Array,
 
 @kernel(GAMES, int64, int64, STOPS)
 def list_stops(games: Array, first_slot: int, end_slot: int, stops: Array) -> int:
-    """List the moves of these robots, once for interchangeable ones. Returns how many, even if they do not fit."""
+    """List these robots' moves, once for interchangeable ones. Returns how many, even if too many to fit."""
     game = games[0]
     count = 0
     for slot in range(first_slot, end_slot):

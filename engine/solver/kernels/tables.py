@@ -20,7 +20,7 @@ FAR = 120
 
 @helper
 def _lower(row: Array, other: Array, extra: int) -> bool:
-    """`row = min(row, other + extra)`, and whether that changed it. Bytes throughout, so that it vectorises."""
+    """`row = min(row, other + extra)`, and whether that changed it. All in bytes, so that it vectorises."""
     change = np.uint8(0)
     for lane in range(len(row)):
         value = min(row[lane], np.uint8(other[lane] + extra))
@@ -46,7 +46,7 @@ def _transpose(square: Array) -> None:
 
 @helper
 def _pass_over(row: Array, ahead: Array) -> bool:
-    """One cell of a sweep: it may move to the best stop ahead, and is itself a stop for the cells behind."""
+    """One cell of a sweep: it may move to the best stop ahead, and is a stop for the cells behind."""
     change = np.uint8(0)
     for lane in range(len(row)):
         old, best = row[lane], ahead[lane]
@@ -58,7 +58,7 @@ def _pass_over(row: Array, ahead: Array) -> bool:
 
 @kernel(GAMES, uint8, uint8[:, ::1], allocates=True)
 def spread(games: Array, of_runners: int, rows: Array) -> None:
-    """Let the robot whose cell numbers the rows move first, stopping anywhere. Each column is solved apart."""
+    """Let the robot that numbers the rows move first, stopping anywhere. Each column is solved apart."""
     game = games[0]
     first_slot, end_slot = 0, game.runners
     if not of_runners and game.runners < game.robots:
