@@ -32,7 +32,7 @@ def virtual(monkeypatch, tmp_path):
 
 def test_frames_come_in_blue_green_red_and_again_after_a_freeze(virtual, tmp_path):
     with virtual(0) as camera:
-        first, second = camera.next_frame(60), camera.next_frame(60)
+        first, second = camera.next_frame(30), camera.next_frame(5)
         assert (first.image.shape, second.time > first.time) == ((480, 640, 3), True)
         # The pattern is the usual colour bars, which drift sideways.
         bars = "".join(

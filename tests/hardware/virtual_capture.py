@@ -53,4 +53,5 @@ class PlainMemory(Allocator):
 
 picamera2.picamera2.DmaAllocator = PlainMemory
 picamera2.Picamera2._get_raw_modes = lambda _: [{"format": "NV12", "size": (640, 480)}]
+picamera2.Picamera2.sensor_modes = [{"format": "NV12"}]
 capture.main()
