@@ -13,7 +13,7 @@ from simulation.timeline import Flicker
 from vision.watching import Watcher
 
 CHIP = CHIPS[3]
-ROBOTS = {Color.RED: (2, 3), Color.GREEN: (12, 4), Color.BLUE: (8, 10), Color.YELLOW: (4, 12)}
+ROBOTS = {Color.RED: (2, 3), Color.GREEN: (12, 4), Color.BLUE: (6, 9), Color.YELLOW: (4, 12)}
 
 
 class Worker(Executor):

@@ -11,7 +11,7 @@ import numpy as np
 from calibration import Advice, BoardView, NoBoardError, check_view, find_board
 from engine.board import Board, Face
 from engine.errors import InputError
-from engine.pieces import SIZE
+from engine.pieces import ROBOT_COLORS, SIZE
 from vision.reading import Reading, read_table
 from vision.refusals import refusal
 from vision.watching.glances import near
@@ -53,6 +53,8 @@ class Survey:
     expected: Board | None = None
     earlier: Reading | None = None
     """The last reading that no arm spoilt."""
+    is_unmoved: bool = False
+    """Whether nothing has moved since then."""
     arms: np.ndarray | None = None
     arms_rest: bool = False
     """Whether they have lain there for so long that they can hardly be holding a robot."""
@@ -72,6 +74,7 @@ class Survey:
                 reading = read_table(self.image, view=reading.view, faces=faces, board=earlier.board)
         if earlier is None or earlier.board.sections != reading.board.sections:
             return Findings(reading, tuple(check_view(self.image, reading.view)))
+        reading = _with_confidence(reading, self._still_sure(reading, earlier))
         doubted = self._by_an_arm(reading, earlier)
         reading = _with_confidence(
             reading, {part: min(_DOUBTFUL, reading.confidence[part]) for part in doubted}
@@ -114,6 +117,17 @@ class Survey:
             return reading
         return read_table(self.image, view=reading.view.turned(quarters), faces=faces)
 
+    def _still_sure(self, reading: Reading, earlier: Reading) -> dict[str, float]:
+        """Noise must not make a resting piece doubtful, nor an arm bring a fifth robot into the game."""
+        same: set[str] = {
+            robot for robot in ROBOT_COLORS if reading.robots.get(robot) == earlier.robots.get(robot)
+        }
+        if self.is_unmoved:
+            same |= {"chip"} if reading.chip == earlier.chip else set()
+        else:
+            same = same - reading.robots.keys() if self.arms is not None else set()
+        return {part: max(reading.confidence[part], earlier.confidence[part]) for part in same}
+
     def _by_an_arm(self, reading: Reading, earlier: Reading) -> set[str]:
         """The pieces that have changed, but may only be under a hand or in it."""
         arms = self.arms
@@ -125,9 +139,10 @@ class Survey:
 
         # A robot that is gone may have been put down anywhere under the arm.
         doubted: set[str] = set(earlier.robots.keys() - reading.robots.keys())
-        if not self.arms_rest:
-            moved = (robot for robot, cell in reading.robots.items() if earlier.robots.get(robot) != cell)
-            doubted |= {robot for robot in moved if is_by_arm(reading.feet[robot])}
+        for robot, cell in reading.robots.items():
+            is_settled = cell == earlier.robots.get(robot) or (self.arms_rest and robot in earlier.robots)
+            if not is_settled and is_by_arm(reading.feet[robot]):
+                doubted.add(robot)
         if reading.chip is None and (is_by_arm(earlier.chip_place) or is_by_arm(_CENTRE)):
             doubted.add("chip")
         return doubted
@@ -139,7 +154,8 @@ class Survey:
             between = read_table(self.meanwhile.image, view=self.meanwhile.view, board=earlier.board)
         except InputError:
             return False
-        return between.chip is None and "chip" not in between.unsure
+        # The reader allows for a chip under some hand, but this chip's own place was seen to be clear.
+        return between.chip is None and between.confidence["chip"] > 0.5
 
 
 def _with_confidence(reading: Reading, changed: Mapping[str, float]) -> Reading:

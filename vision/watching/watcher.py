@@ -166,6 +166,7 @@ class Watcher:
             thorough=self._refusals % _THOROUGH_EVERY == 0,
             expected=self._expected,
             earlier=self._earlier,
+            is_unmoved=self._movements == self._movements_read and self._arms is None,
             arms=self._arms,
             arms_rest=time - self._moved_at >= ARM_REST_SECONDS + SECOND_LOOK_SECONDS,
             meanwhile=self._meanwhile,
