@@ -1,13 +1,14 @@
 """What the routes of one app share."""
 
 from dataclasses import dataclass, field
-from threading import Lock
 
 from flask import current_app
 
+from web import limits
 from web.guard import Guard
 from web.repeats import Repeats
 from web.table import Backend
+from web.turnstile import Turnstile
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,8 @@ class Context:
     backend: Backend
     guard: Guard
     repeats: Repeats = field(default_factory=Repeats)
-    reading_photo: Lock = field(default_factory=Lock)
+    photos: Turnstile = field(default_factory=lambda: Turnstile(limits.PHOTOS_AT_ONCE))
+    pictures: Turnstile = field(default_factory=lambda: Turnstile(limits.PICTURES_AT_ONCE))
 
 
 def context() -> Context:

@@ -37,6 +37,7 @@ class Server:
             channel_timeout=limits.IDLE_SECONDS,
             cleanup_interval=limits.IDLE_SECONDS // 4,
             max_request_header_size=limits.HEADER_BYTES,
+            outbuf_high_watermark=limits.UNSENT_BYTES,
             asyncore_use_poll=True,
             log_socket_errors=False,
             # The guard must see them, to tell a proxy from this machine's own browser.
@@ -65,7 +66,11 @@ class Server:
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     both = host == "::" and socket.has_dualstack_ipv6()
-    return socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        # Connections inherit it. Waitress itself waits for ever for a client that does not read.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.STALLED_SECONDS * 1000)
+    return listener
 
 
 class _Task(WSGITask):
@@ -101,7 +106,7 @@ class _ErrorTask(ErrorTask):
 
 
 class _CappedBuffer(OverflowableBuffer):
-    """Counts all and keeps no more than the cap. Hanging up instead would hide the refusal from the client."""
+    """Counts all, and keeps no more than the cap. Hanging up would hide the refusal from the client."""
 
     def __init__(self, overflow: int, cap: int) -> None:
         super().__init__(overflow)

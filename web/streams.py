@@ -88,11 +88,6 @@ class Streams:
         connection.setblocking(False)
         with suppress(OSError):
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
-            if hasattr(socket, "TCP_USER_TIMEOUT"):
-                # Or a phone that has left the room is retried for a quarter of an hour.
-                connection.setsockopt(
-                    socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, limits.STALLED_SECONDS * 1000
-                )
         stream = _Stream(connection, address, language, chunked, head)
         with self._lock:
             self._follow_code()

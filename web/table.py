@@ -44,7 +44,7 @@ class Sight(Protocol):
         """None lets the referee find the board again by itself."""
 
     def replay(self, replay_id: str) -> tuple[bytes, str] | None:
-        """An animated picture or a video, with its media type."""
+        """An animated picture, with its media type."""
 
     def exported_try(self, replay_id: str) -> tuple[bytes, str] | None:
         """What `referee verify` replays, with a name for the file."""

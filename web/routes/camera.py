@@ -1,12 +1,13 @@
 """The camera's view, its corners, replays, and the simulated player."""
 
+from collections.abc import Callable
 from io import BytesIO
 
 from flask import Blueprint, Response, send_file
 
 from engine.notation import invalid, read_list
 from engine.phrases import say
-from web.context import backend
+from web.context import backend, context
 from web.routes.errands import run_errand
 from web.table import Corners
 from web.wire import HttpError, read_body
@@ -16,7 +17,8 @@ routes = Blueprint("camera", __name__, url_prefix="/api")
 
 @routes.get("/camera/view")
 def view() -> Response:
-    picture = backend().sight.camera_view()
+    with context().pictures.passed():
+        picture = backend().sight.camera_view()
     if picture is None:
         raise HttpError(404, "no_picture", say("The camera has no picture."))
     return Response(picture, mimetype="image/jpeg")
@@ -42,18 +44,19 @@ def _read_corners(value: object) -> Corners:
 
 @routes.get("/replays/<replay_id>")
 def replay(replay_id: str) -> Response:
-    content, media_type = _found(backend().sight.replay(replay_id))
-    # Safari plays a video only from a server that answers range requests.
-    return send_file(BytesIO(content), media_type, conditional=True)
+    content, media_type = _kept(backend().sight.replay, replay_id)
+    return send_file(BytesIO(content), media_type)
 
 
 @routes.get("/replays/<replay_id>/export")
 def exported_try(replay_id: str) -> Response:
-    content, name = _found(backend().sight.exported_try(replay_id))
+    content, name = _kept(backend().sight.exported_try, replay_id)
     return send_file(BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
 
 
-def _found(kept: tuple[bytes, str] | None) -> tuple[bytes, str]:
+def _kept(fetch: Callable[[str], tuple[bytes, str] | None], replay_id: str) -> tuple[bytes, str]:
+    with context().pictures.passed():
+        kept = fetch(replay_id)
     if kept is None:
         raise HttpError(404, "no_replay", say("There is no replay of that try."))
     return kept

@@ -74,12 +74,7 @@ def read_photo() -> Response:
     by = commands.read_request(commands.Command, request.args).by
 
     def read() -> Json:
-        lock = context().reading_photo
-        if not lock.acquire(blocking=False):
-            raise HttpError(429, "busy", say("Another photograph is being read. Try again in a moment."), 2)
-        try:
+        with context().photos.passed():
             return backend().sight.read_photo(request.get_data(), by)
-        finally:
-            lock.release()
 
     return run_errand(request.args, read)

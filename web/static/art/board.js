@@ -19,13 +19,15 @@ export function boardPicture(scene) {
   const { board, robots = {}, target, moves = [], displaced = {}, unsure = [], selected, fault } = scene;
   const { size = 16, turn = preferences.turn, label = say("The board") } = scene;
   const pen = penFor(turn, size);
+  const [floor, print] = printed(board ?? EMPTY, turn, size);
   const cursor = scene.onPick && cursorCell(size);
   const props = scene.onPick ? pickingProps(scene.onPick, turn, size, label) : { role: "img" };
   const frame = `${-MARGIN} ${-MARGIN} ${size + 2 * MARGIN} ${size + 2 * MARGIN}`;
   return h("svg.board", { viewBox: frame, "aria-label": describe(label, robots, target), ...props },
-    printed(board ?? EMPTY, turn, size),
+    floor,
+    target && pen.at("g.goal", target.cell, h("circle", { r: 0.95 })),
+    print,
     scene.chip && h("g", { transform: "translate(8 8) scale(1.75)" }, chipArt(scene.chip)),
-    target && pen.at("g.goal", target.cell, h("circle.halo", { r: 0.86 }), h("circle", { r: 0.7 })),
     moves.map((move) => trail(pen, move)),
     Object.entries(displaced).map(([color, cell]) => robots[color] && wayHome(pen, color, cell, robots[color])),
     moves.map((move, index) => moveNumber(pen, move, index + 1)),
@@ -60,24 +62,27 @@ const prints = new Map();
 function printed({ walls, diagonals, targets }, turn, size) {
   const key = JSON.stringify([walls, diagonals, targets, turn, size]);
   if (prints.size > 100) prints.clear();
-  if (!prints.has(key)) prints.set(key, print(walls, diagonals, targets, penFor(turn, size), size));
+  if (!prints.has(key)) prints.set(key, layers(walls, diagonals, targets, penFor(turn, size), size));
   return prints.get(key);
 }
 
-function print(walls, diagonals, targets, pen, size) {
+function layers(walls, diagonals, targets, pen, size) {
   const indices = [...Array(size).keys()];
   const square = (x, y, side) => `${pen.line([[x, y], [x + side, y], [x + side, y + side], [x, y + side]])}z`;
   const darker = indices.flatMap((x) => indices.filter((y) => (x + y) % 2).map((y) => square(x, y, 1)));
   const wall = ([x, y, side]) => pen.line([side === "E" ? [x + 1, y] : [x, y + 1], [x + 1, y + 1]]);
   const isWhole = size === 16;
-  return h("g.print",
+  const border = isWhole ? square(0, 0, 16) : pen.line([[8, 0], [0, 0], [0, 8]]);
+  const floor = h("g",
     h("path.floor", { d: square(0, 0, size) }),
     h("path.chequers", { d: darker.join("") }),
-    isWhole && h("path.seams", { d: "M8 0v16M0 8h16" }),
+    isWhole && h("path.seams", { d: "M8 0v16M0 8h16" }));
+  const print = h("g.print",
     targets.map((target) => pen.at("g", target.cell, targetArt(target))),
     diagonals.map((diagonal) => barrier(pen, diagonal)),
     h("path.plate", { d: square(7, 7, isWhole ? 2 : 1) }),
-    h("path.walls", { d: walls.map(wall).join("") + (isWhole ? square(0, 0, 16) : pen.line([[8, 0], [0, 0], [0, 8]])) }));
+    h("path.walls", { d: walls.map(wall).join("") + border }));
+  return [floor, print];
 }
 
 function barrier(pen, { cell: [x, y], color, slope }) {

@@ -1,5 +1,6 @@
 // After a round: the shortest way, played beside the way that was shown.
 
+import { sameCell } from "../art/geometry.js";
 import { playAgain, playback } from "../art/playback.js";
 import { iconButton } from "../core/controls.js";
 import { h } from "../core/dom.js";
@@ -10,7 +11,7 @@ import { moveList } from "./moves.js";
 export function comparison(played) {
   const shortest = played?.shortest;
   if (!shortest) return null;
-  const shown = played.tries.find((tried) => tried.verdict === "success" && tried.count > 0);
+  const shown = played.tries.find((tried) => tried.verdict === "success" && arrives(tried, played));
   const name = `shortest ${played.round}`;
   const period = shown?.count > shortest.moves.length ? shown.moves : shortest.moves;
   const way = (label, { moves }) => h("figure", { key: label },
@@ -20,6 +21,11 @@ export function comparison(played) {
     h("div.ways",
       shown && way(say("Shown: {moves}", { moves: countMoves(shown.count) }), shown),
       shortest.count && way(say("Shortest: {moves}", { moves: countMoves(shortest.count) }), shortest)));
+}
+
+/** The table can accept a try of which only a part was seen. */
+function arrives({ moves }, { target }) {
+  return moves.length > 0 && sameCell(moves[moves.length - 1].to, target.cell);
 }
 
 function finding({ count, at_least }, shown) {

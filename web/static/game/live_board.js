@@ -11,9 +11,12 @@ import { say } from "../core/words.js";
 import { chooseChip } from "../sheets/chips.js";
 import { correctRobots, photoButton } from "../sheets/corrections.js";
 import { correctBoard } from "../sheets/sections.js";
+import { cameraView, hasPicture } from "./camera_view.js";
 import { comparison } from "./comparison.js";
 import { replay } from "./moves.js";
 import { isTapping, steer, steeredRobot, tapMove } from "./try_panel.js";
+
+const isWide = matchMedia("(min-width: 700px) and (orientation: landscape)");
 
 let lifted = {};
 
@@ -26,7 +29,13 @@ export function liveBoard() {
   const isOver = ["between", "finished"].includes(state.phase);
   const isInQuestion = page === "table" && state.notices.some((notice) => notice.code === "unsure_verdict");
   return h("section.board-area", { "aria-label": say("The board") },
-    (isOver && comparison(state.last_round)) || (isInQuestion && replay(state, state.current_try)) || standing(state));
+    (isOver && comparison(state.last_round)) || (isInQuestion && replay(state, state.current_try)) || simulated(state) || standing(state));
+}
+
+/** A visitor to the simulated table has no real board to look at, so a big screen shows them the player's hand. */
+function simulated(state) {
+  const isWatched = state.simulation && isWide.matches && state.current_try?.followed;
+  return isWatched && [cameraView(), !hasPicture() && standing(state)];
 }
 
 function standing(state) {

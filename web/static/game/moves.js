@@ -24,7 +24,7 @@ export function moveList({ moves, fault_move }) {
   return moves.length > 0 && h("ol.moves", moves.map((move, index) => h("li", moveChip(move, index + 1 === fault_move))));
 }
 
-// The camera's replay is finished a moment after the verdict, and old ones are deleted.
+// The referee may be too busy to send a replay at once, and old ones are deleted.
 const films = new Map();
 
 /** The camera's replay if there is one, or else the moves on the drawn board. The fault is circled in both. */
@@ -52,5 +52,6 @@ function filmed(id, film) {
     }, RETRY_MS);
   }
   const src = `/api/replays/${encodeURIComponent(id)}?try=${film.retries}`;
-  return h("img", { src, alt: say("Replay"), hidden: !film.isLoaded, onload, onerror });
+  const style = { transform: `rotate(${preferences.turn * 90}deg)` };
+  return h("img", { src, style, alt: say("Replay"), hidden: !film.isLoaded, onload, onerror });
 }

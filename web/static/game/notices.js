@@ -79,11 +79,11 @@ function cameraTrouble(camera) {
 export function simulation() {
   const simulated = screen.state.simulation;
   const labels = {
-    next_chip: say("Turn up the next chip"),
-    demonstrate_right: say("Demonstrate rightly"),
+    next_chip: say("Next chip"),
+    demonstrate_right: say("Play it right"),
     demonstrate_wrong: say("Make a mistake"),
   };
   return simulated && h("div.notice.simulation",
-    h("p", h("b", say("Simulated table")), " ", simulated.message),
+    h("p", h("b", say("Simulated table")), simulated.message && " · ", simulated.message),
     row(simulated.actions.map((action) => labels[action] && button(labels[action], () => send("simulation", { action })))));
 }

@@ -5,13 +5,11 @@ import { chipPicture } from "../art/pieces.js";
 import { button } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { countChips } from "../core/names.js";
-import { me, nameOf, page, presentPlayers, screen } from "../core/store.js";
+import { me, nameOf, page, screen } from "../core/store.js";
 import { say, sayCount } from "../core/words.js";
 import { bidFor, claimPress, correctBid } from "../sheets/bid.js";
 import { addPlayers, editPlayer } from "../sheets/players.js";
 import { takesBids } from "./bids.js";
-
-const MOST_PLAYERS = 20;
 
 export function bidList() {
   const { bids, current_try: tried, first_bidder } = screen.state;
@@ -32,13 +30,10 @@ export function scores() {
   const { players, phase, chips_to_win: goal, chips_left: left } = screen.state;
   // Until the end each name keeps its place, so that it can be tapped without looking.
   const ordered = phase === "finished" ? [...players].sort((one, other) => other.chips - one.chips) : players;
-  const hasRoom = presentPlayers().length < MOST_PLAYERS && !screen.state.bids.length && phase !== "finished";
+  const race = goal ? say("First to {count}", { count: goal }) : sayCount("{count} chip left", "{count} chips left", left);
   return h("section.scores",
-    h("div.caption", h("h2", say("Scores")),
-      h("span", goal ? say("First to {count}", { count: goal }) : sayCount("{count} chip left", "{count} chips left", left))),
-    h("ul", { class: players.length > 6 && "crowded" },
-      ordered.map(playerTile),
-      hasRoom && h("li", { key: "add" }, button(say("Add a player"), addPlayers, { look: "add", symbol: "plus" }))));
+    h("div.caption", h("h2", say("Scores")), h("span", race), button(say("Add a player"), addPlayers, { look: "plain", symbol: "plus" })),
+    h("ul", { class: players.length > 6 && "crowded" }, ordered.map(playerTile)));
 }
 
 function playerTile(player) {

@@ -56,18 +56,16 @@ export function tryPanel() {
   const isAsked = state.notices.some((notice) => notice.actions.includes("accept_try"));
   const hasPlayers = presentPlayers().length > 0;
   return [
+    isTapping(state) && steeringKeys(state),
     tried && moveList(tried),
     tried?.message && !isAsked && h("p.verdict", { class: tried.verdict }, tried.message),
-    isTapping(state) && steeringKeys(state),
     tried?.player && !isAsked && row(decideButtons(state)),
-    state.late_bids_open && hasPlayers && row(lateButtons(state)),
-    tried?.player && !tried.verdict && row(giveUpButton(tried)),
+    row(tried?.player && !tried.verdict && giveUpButton(tried), state.late_bids_open && hasPlayers && lateButtons(state)),
     tried && !tried.player && row(
       hasPlayers && button(say("Who won?"), () => askWinner(state.round), { look: "primary", symbol: "cup" }),
       (tried.count > 0 || !tried.followed) && state.board && robotsBackButton(),
       state.can_cancel && cancelButton(),
       nextChipButtons(state)),
-    state.tries.length > 0 && !tried?.count && failedTry(state),
   ];
 }
 
@@ -87,11 +85,14 @@ function lateButtons(state) {
   ];
 }
 
-function failedTry(state) {
+/** Until the next try is under way. It stays while moves are tapped, or the board would shift under the finger. */
+export function failedTry() {
+  const { state } = screen;
+  if (!state.tries.length || (state.current_try?.count && !isTapping(state))) return null;
   const attempt = state.tries.length - 1;
   const tried = state.tries[attempt];
-  return h("div.stack",
-    h("p.verdict", { class: tried.verdict }, tried.player && h("b", nameOf(tried.player), " · "), tried.message),
+  return h("div.notice.warning.failed",
+    h("p", tried.player && h("b", nameOf(tried.player), " · "), tried.message),
     row(
       (tried.replay || tried.count > 0) && button(say("Replay"), () => showReplay(state, attempt), { symbol: "play" }),
       overruleButton(state, attempt)));

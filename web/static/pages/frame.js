@@ -1,6 +1,6 @@
 // What every page has round it: the top bar, the last step, messages, and the sheet.
 
-import { iconButton } from "../core/controls.js";
+import { iconButton, link } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { countSeconds } from "../core/names.js";
 import { countdown, screen, toast } from "../core/store.js";
@@ -41,6 +41,11 @@ export function topBar(title, ...tools) {
     h("span.title", title),
     tools,
     iconButton(say("Menu"), "menu", showMenu));
+}
+
+export function backLink() {
+  const href = document.referrer === `${location.origin}/table` ? "/table" : "/";
+  return link(say("Back"), href, "left", { class: "back" });
 }
 
 export function roundTitle() {

@@ -9,7 +9,7 @@ import { language, listed, say, sayCount } from "../core/words.js";
 import { deleteHistory } from "../sheets/host.js";
 import { describeHandicap } from "../sheets/players.js";
 import { gameRecord, roundList } from "../sheets/round.js";
-import { topBar } from "./frame.js";
+import { backLink, topBar } from "./frame.js";
 
 const GAMES_A_PAGE = 30;
 const DATE = new Intl.DateTimeFormat(language, { day: "numeric", month: "long", year: "numeric" });
@@ -21,8 +21,8 @@ export function historyPage() {
   const { round, phase, players } = screen.state;
   const history = fetched("history", [round, phase, players.map((player) => player.chips)].join());
   return [
-    topBar("Ricochet Referee", link(say("Back to the game"), "/", "left", { class: "back" })),
-    h("main.stack.narrow", h("h1", say("History")), history && (history.games.length ? contents(history) : nothing())),
+    topBar(say("History"), backLink()),
+    h("main.stack.narrow", h("h1.spoken", say("History")), history && (history.games.length ? contents(history) : nothing())),
   ];
 }
 

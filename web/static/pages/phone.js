@@ -11,7 +11,7 @@ import { notices, simulation } from "../game/notices.js";
 import { isSettling, panel } from "../game/panel.js";
 import { bidList, scores } from "../game/players.js";
 import { stage } from "../game/stage.js";
-import { isTapping } from "../game/try_panel.js";
+import { failedTry } from "../game/try_panel.js";
 import { showCorrections } from "../sheets/corrections.js";
 import { lastStep, roundTitle, topBar } from "./frame.js";
 
@@ -19,18 +19,24 @@ export function gameTools() {
   return [screen.state.board && turnButton(), iconButton(say("Correct something"), "pencil", showCorrections)];
 }
 
+/** How high the board comes on a narrow screen. */
+function layout({ phase, paused }) {
+  if (["demonstrating", "resetting"].includes(phase) && !paused) return "board-first";
+  return phase === "between" ? "scores-last" : "";
+}
+
 export function phonePage() {
   const { state } = screen;
-  const told = h("div.stack.told", notices(), simulation());
-  const isBoardFirst = isTapping(state) || Object.keys(state.displaced).length > 0;
+  const told = h("div.stack.told", failedTry(), notices());
   return [
     topBar(roundTitle(), gameTools()),
-    h("main.game", { class: [isSettling() && "settling", isBoardFirst && !isOpen() && "board-first"].filter(Boolean).join(" ") },
+    h("main.game", { class: `${state.board ? layout(state) : ""} ${isSettling() ? "settling" : ""}` },
       h("div.side",
         !me() && joinCard(),
         stage(),
         // Nothing comes and goes above the numbers, or they would move under a finger.
         isOpen() ? [panel(), bidList(), told] : [told, panel(), bidList()],
+        simulation(),
         scores()),
       liveBoard()),
     lastStep(),

@@ -3,37 +3,37 @@
 import { boardPicture } from "../art/board.js";
 import { STEPS } from "../art/geometry.js";
 import { send } from "../core/api.js";
-import { button, link, row } from "../core/controls.js";
+import { button, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { redraw, screen } from "../core/store.js";
 import { say } from "../core/words.js";
+import { cameraView, hasPicture } from "../game/camera_view.js";
 import { invitationCard } from "../game/joining.js";
 import { turnButton } from "../game/live_board.js";
 import { cameraWords, warnings } from "../game/notices.js";
 import { correctRobots, photoButton } from "../sheets/corrections.js";
 import { correctBoard } from "../sheets/sections.js";
-import { topBar } from "./frame.js";
+import { backLink, topBar } from "./frame.js";
 
-const FRAME_MS = 500;
 const KEY_STEP = 0.003;
 const SOME_CORNERS = [[0.25, 0.15], [0.75, 0.15], [0.75, 0.85], [0.25, 0.85]];
 
-const view = { frame: 0, hasPicture: false, timer: null };
 let corners = null;
+let grip = [0, 0];
 
 export function setupPage() {
   const { camera, board, robots, unsure, chip } = screen.state;
   const isFine = camera.state === "ready" && !camera.advice.length;
   return [
-    topBar(say("Camera set-up"), link(say("Back to the game"), "/", "left", { class: "back" })),
+    topBar(say("Camera set-up"), backLink()),
     h("main.columns",
       h("div.stack",
         h("div.stack", { role: "status" },
           h("h1.verdict", { class: isFine ? "success" : "unsure" }, cameraWords(camera)),
           camera.advice.map((advice) => h("div.notice", { key: advice }, h("p", advice)))),
         warnings(screen.state),
-        camera.state !== "none" && cameraView(),
-        view.hasPicture && cornerButtons(camera)),
+        hasPicture() && cornerButtons(camera),
+        camera.state !== "none" && cameraView(corners && outline())),
       h("div.stack",
         h("div.caption", h("h2", say("What the referee reads")), board && turnButton()),
         board && boardPicture({ board, robots, unsure, chip }),
@@ -45,29 +45,9 @@ export function setupPage() {
   ];
 }
 
-/** The next picture is asked for once this one is in, so a slow network only lowers the rate. */
-function loadNext(hasPicture) {
-  view.hasPicture = hasPicture;
-  clearTimeout(view.timer);
-  view.timer = setTimeout(() => {
-    if (document.hidden) return loadNext(hasPicture);
-    view.frame++;
-    redraw();
-  }, hasPicture ? FRAME_MS : 3 * FRAME_MS);
-  redraw();
-}
-
-function cameraView() {
-  return h("div.camera", { hidden: !view.hasPicture },
-    h("img", {
-      src: `/api/camera/view?frame=${view.frame}`,
-      alt: say("The camera's view, with the reading drawn over it"),
-      onload: () => loadNext(true),
-      onerror: () => loadNext(false),
-    }),
-    corners && h("svg.outline", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true },
-      h("polygon", { points: corners.join(" ") })),
-    corners?.map(handle));
+function outline() {
+  const frame = { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true };
+  return [h("svg.outline", frame, h("polygon", { points: corners.join(" ") })), corners.map(handle)];
 }
 
 function edit(changed) {
@@ -75,11 +55,20 @@ function edit(changed) {
   redraw();
 }
 
+function pointerAt({ target, clientX, clientY }) {
+  const box = target.parentNode.getBoundingClientRect();
+  return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+}
+
 function handle([x, y], index) {
   const moveTo = (point) => edit(corners.map((old, at) => (at === index ? point.map((part) => Math.min(Math.max(part, 0), 1)) : old)));
-  function onpointermove({ target, pointerId, clientX, clientY }) {
-    const box = target.parentNode.getBoundingClientRect();
-    if (target.hasPointerCapture(pointerId)) moveTo([(clientX - box.left) / box.width, (clientY - box.top) / box.height]);
+  // The ring keeps its distance from the finger, which would otherwise hide the corner.
+  function onpointerdown(event) {
+    event.target.setPointerCapture(event.pointerId);
+    grip = pointerAt(event).map((part, axis) => part - [x, y][axis]);
+  }
+  function onpointermove(event) {
+    if (event.target.hasPointerCapture(event.pointerId)) moveTo(pointerAt(event).map((part, axis) => part - grip[axis]));
   }
   function onkeydown(event) {
     const step = STEPS[event.key.replace("Arrow", "").toLowerCase()];
@@ -91,7 +80,7 @@ function handle([x, y], index) {
     type: "button",
     "aria-label": say("Corner {number}", { number: index + 1 }),
     style: { left: `${100 * x}%`, top: `${100 * y}%` },
-    onpointerdown: (event) => event.target.setPointerCapture(event.pointerId),
+    onpointerdown,
     onpointermove,
     onkeydown,
   });

@@ -5,12 +5,13 @@ import { h } from "../core/dom.js";
 import { switchSound } from "../core/sounds.js";
 import { preferences, screen } from "../core/store.js";
 import { say } from "../core/words.js";
-import { invitationCard } from "../game/joining.js";
+import { invitation, invitationCard } from "../game/joining.js";
 import { liveBoard } from "../game/live_board.js";
 import { notices, simulation } from "../game/notices.js";
 import { isSettling, panel } from "../game/panel.js";
 import { bidList, scores } from "../game/players.js";
 import { stage } from "../game/stage.js";
+import { failedTry } from "../game/try_panel.js";
 import { showInvitation } from "../sheets/menu.js";
 import { lastStep, roundTitle, topBar } from "./frame.js";
 import { gameTools } from "./phone.js";
@@ -18,14 +19,17 @@ import { gameTools } from "./phone.js";
 export function tablePage() {
   const { sound } = preferences;
   const { last_round, phase } = screen.state;
-  const isGathering = !last_round && ["setup", "thinking"].includes(phase);
+  const isGathering = !last_round && ["setup", "thinking"].includes(phase) && invitation()?.urls.length > 0;
   return [
     topBar(roundTitle(),
       iconButton(say("Invite"), "code", showInvitation),
       iconButton(say("Play the sounds"), sound ? "sound" : "mute", () => switchSound(!sound), { key: "sound", "aria-pressed": sound }),
       gameTools()),
     h("main.game", { class: isSettling() && "settling" },
-      h("div.side", stage(), bidList(), h("div.stack.told", notices(), simulation()), panel(), scores(), isGathering && invitationCard()),
+      h("div.side",
+        stage(),
+        h("div.stack.middle", bidList(), failedTry(), notices(), isGathering && invitationCard(), panel(), simulation()),
+        scores()),
       liveBoard()),
     lastStep(),
   ];
