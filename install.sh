@@ -212,7 +212,7 @@ set_up_wifi() {
 
 add_hotspot() {
     local ssid=Ricochet-Referee password
-    if [[ ! -f $HOTSPOT_PROFILE ]]; then
+    if [[ ! -s $HOTSPOT_PROFILE ]]; then
         # Kept from before an uninstall, so that the printed card still holds.
         password=$(sed -n 's/^password = "\([a-z0-9]*\)"$/\1/p' "$CONFIG/hotspot.toml" 2>/dev/null || true)
         [[ -n $password ]] || password=$(head -c 2000 /dev/urandom | tr -dc 'a-km-np-z2-9' | cut -c1-12)
@@ -315,6 +315,7 @@ main() {
         return
     fi
     check_machine
+    [[ -n $hotspot || ! -f $CONFIG/hotspot.toml ]] || hotspot=yes
     ask_questions
     trap clean_up EXIT
     install_packages 9>&-

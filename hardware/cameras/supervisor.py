@@ -25,6 +25,8 @@ log = logging.getLogger(__name__)
 
 CAPTURE_COMMAND = (sys.executable, "-P", "-m", "hardware.cameras.capture")
 _POLL_SECONDS = 0.1
+_PLUG_SECONDS = 0.5
+_GONE = (CameraState.ABSENT, CameraState.UNPLUGGED)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Patience:
     """For loading the libraries from a cold SD card."""
     first_retry: float = 0.5
     last_retry: float = 8.0
+    absent_retry: float = 120.0
+    """Only in case sysfs has misled us: a camera that is plugged in is noticed at once."""
 
 
 def open_camera(spec: str, options: CameraOptions | None = None) -> Camera:
@@ -94,18 +98,31 @@ class SupervisedCamera:
     def _keep_running(self) -> None:
         delay = self._patience.first_retry
         while not self._closed.is_set():
-            devices = video_devices()
+            attached = self._attached()
             try:
                 if self._run_child():
                     delay = self._patience.first_retry
             except OSError as error:
                 self._set_status(CameraState.FAILED, f"Capture could not start: {error}")
             # Each try loads the libraries again, so tries grow rare, unless something is plugged in.
-            retry_at = time.monotonic() + delay
-            while not self._closed.wait(_POLL_SECONDS):
-                if time.monotonic() >= retry_at or video_devices() != devices:
-                    break
-            delay = min(2 * delay, self._patience.last_retry)
+            is_gone = self._status.state in _GONE and seems_absent(self._source)
+            if self._wait_for_plug(attached, self._patience.absent_retry if is_gone else delay):
+                delay = self._patience.first_retry
+            else:
+                delay = min(2 * delay, self._patience.last_retry)
+
+    def _attached(self) -> object:
+        return video_devices(), seems_absent(self._source)
+
+    def _wait_for_plug(self, attached: object, seconds: float) -> bool:
+        """Return whether the attached devices changed in that time."""
+        deadline = time.monotonic() + seconds
+        while not self._closed.wait(min(seconds, _PLUG_SECONDS)):
+            if self._attached() != attached:
+                return True
+            if time.monotonic() >= deadline:
+                break
+        return False
 
     def _run_child(self) -> bool:
         """Run one child to its end, and return whether it delivered."""

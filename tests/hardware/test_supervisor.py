@@ -117,6 +117,15 @@ def test_a_file_that_is_no_video_is_shown_as_such(tmp_path):
         assert "not a video" in wait_for(camera, CameraState.FAILED)
 
 
+def test_a_camera_that_appears_later_is_taken_at_once(tmp_path):
+    source = Source("file", path=str(tmp_path / "table.png"))
+    cv2.imwrite(str(tmp_path / "ready.png"), np.zeros((48, 64, 3), np.uint8))
+    with closing(SupervisedCamera(source, CameraOptions(), Patience())) as camera:
+        wait_for(camera, CameraState.ABSENT)
+        (tmp_path / "ready.png").rename(source.path)
+        assert wait_for(camera, CameraState.LIVE) == "table.png, 64×48"
+
+
 def test_a_missing_device_is_absent_from_the_first_moment():
     with closing(open_camera("/dev/no-such-camera")) as camera:
         assert camera.status.state is CameraState.ABSENT

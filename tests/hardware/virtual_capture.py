@@ -54,4 +54,6 @@ class PlainMemory(Allocator):
 picamera2.picamera2.DmaAllocator = PlainMemory
 picamera2.Picamera2._get_raw_modes = lambda _: [{"format": "NV12", "size": (640, 480)}]
 picamera2.Picamera2.sensor_modes = [{"format": "NV12"}]
+# libcamera 0.4's virtual camera leaves this unset, and picamera2 drops frames by it.
+libcamera.FrameMetadata.status = libcamera.FrameMetadata.Status.Success
 capture.main()
