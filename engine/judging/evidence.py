@@ -12,6 +12,7 @@ from engine.pieces import SIZE, Cell, Color, Robots
 
 _CLEAR_SHARE = 0.4
 _CLEAR_SPREAD = 0.55
+_LEANING_DISTANCE = 1.3
 
 
 class Spot(NamedTuple):
@@ -50,6 +51,13 @@ class Evidence:
         x, y = cell_at(place)
         return bool(self._covered >> (y * SIZE + x) & 1)
 
+    def may_hide(self, robot: Color, place: complex) -> bool:
+        """Whether an arm, or another robot that leans over it, could hide the robot there."""
+        if self.covers(place):
+            return True
+        others = (spot for other, spots in self.spots.items() if other is not robot for spot in spots)
+        return any(0.6 < abs(spot.place - place) < _LEANING_DISTANCE for spot in others)
+
     def clear_cell(self, robot: Color) -> Cell | None:
         """Where the robot plainly is, unless there are two things that might be it."""
         spots = [spot for spot in self.spots[robot] if spot.is_clear]
@@ -85,6 +93,8 @@ class Evidence:
     def _missing_cost(self, robot: Color, place: complex) -> float:
         if self.covers(place):
             return 0.0
+        if self.may_hide(robot, place):
+            return costs.MISSING_LONG_AT_HOME
         if abs(place - self._homes[robot]) > 0.9:
             return costs.MISSING
         return costs.MISSING_LONG_AT_HOME if robot in self.long_from_home else costs.MISSING_AT_HOME

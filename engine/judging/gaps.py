@@ -24,7 +24,7 @@ def losses(guess: Guess, evidence: Evidence, watch: Watch) -> Iterator[Guess]:
     """Guesses that a robot which is not seen on its cell has left it."""
     for robot, place in guess.story.places.items():
         spots = guess.spots(robot, evidence)
-        is_absent = not evidence.covers(place) or any(spot.is_clear for spot in spots)
+        is_absent = not evidence.may_hide(robot, place) or any(spot.is_clear for spot in spots)
         if is_absent and not any(abs(spot.place - place) < 0.6 + spot.spread for spot in spots):
             lost = guess.fork(costs.LOST)
             lost.doing, lost.robot, lost.course = Doing.LOST, robot, None

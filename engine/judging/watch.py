@@ -43,7 +43,7 @@ class Watch:
                     self._places[robot] = places
                 self._seen_at[robot] = evidence.time
                 self._seen_on.update({(robot, cell_at(place)): evidence.time for place in places})
-            elif self._could_be_gone(known[0], evidence):
+            elif self._could_be_gone(robot, known[0], evidence):
                 self.unwatched_at[robot] = evidence.time
 
     def stands_on(self, robot: Color, cell: Cell, seconds: float) -> bool:
@@ -60,6 +60,6 @@ class Watch:
         return self._seen_on.get((robot, cell), -math.inf)
 
     @staticmethod
-    def _could_be_gone(place: complex, evidence: Evidence) -> bool:
+    def _could_be_gone(robot: Color, place: complex, evidence: Evidence) -> bool:
         near = any(abs(hand - place) < costs.HAND_REACH for hand in evidence.hands)
-        return near or evidence.is_blind or not evidence.covers(place)
+        return near or evidence.is_blind or not evidence.may_hide(robot, place)

@@ -22,8 +22,8 @@ _SUM = np.ones((1, 3), np.float32)
 FLOOR_LEVEL = 170.0
 _DARKEST_SHADOW, _BRIGHTEST_GLOW = 0.4, 1.3
 _COLOR_NOISE, _COLOR_SHARE, _SHADOW_TINT = 3.0, 0.03, 0.07
-_FAINTEST_PRINT = 1.5**2
-_FAINTEST_EDGE = 2.0**2
+_FAINTEST_PRINT = 0.7**2
+_FAINTEST_EDGE = 1.4**2
 _LEARNING_SECONDS = 1.5
 _LITTER_SECONDS = 4.0
 
@@ -69,7 +69,10 @@ class Background:
         kept = _local_mean(detail * self._detail)
         present = _local_mean(detail * detail)
         printed = self._print > _FAINTEST_PRINT * 4
-        wiped = printed & (kept < 0.35 * np.minimum(light, 1.0) * self._print)
+        share_kept = kept / (self._print * np.minimum(light, 1.0))
+        # Shaking blurs the print all over the board.
+        sharpness = np.percentile(share_kept[_HALF_BOARD, _HALF_BOARD][::5, ::5], 65)
+        wiped = printed & (share_kept < 0.35 * min(1.0, sharpness**2))
         edged = present - kept * np.abs(kept) / self._print > _FAINTEST_EDGE + 0.4 * present
         intact = printed & (kept > 0) & (kept * kept > 0.7 * present * self._print) & ~wiped
         solid = wiped | edged
@@ -79,7 +82,7 @@ class Background:
         """Follow slow light, and take in what was put down or taken away. `robots` is never taken in."""
         seen = halved(plan)
         unmoved = cv2.transform(cv2.absdiff(seen, self._previous), _SUM) < 24
-        self._unmoved_for = (self._unmoved_for + np.float32(seconds)) * unmoved
+        self._unmoved_for = (self._unmoved_for + np.float32(seconds)) * (unmoved & (change.other > 0))
         self._previous = seen
 
         busy = cv2.dilate(hands | robots | change.other, disc(2))
@@ -124,7 +127,7 @@ def _samples(plan: Pixels) -> Pixels:
 def _detail(plan: Pixels) -> Pixels:
     """The fine pattern of the brightness, limited so that a wall does not drown the grid lines beside it."""
     gray = cv2.cvtColor(plan, cv2.COLOR_BGR2GRAY).astype(np.float32)
-    return np.clip(gray - cv2.blur(gray, (3, 3)), -10.0, 10.0)
+    return np.clip(cv2.GaussianBlur(gray, (3, 3), 0) - cv2.blur(gray, (5, 5)), -7.0, 7.0)
 
 
 def _local_mean(values: Pixels) -> Pixels:

@@ -1,107 +1,99 @@
-"""Arms in a mask of what has changed, and where each one's fingers would hold a robot."""
+"""Follows each hand from frame to frame by its look.
+
+The end of an arm says roughly where a hand is, but jumps when two arms touch, when the picture's edge cuts
+the hand, or when a sleeve looks like the table. The hand's look bridges those frames.
+"""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import cv2
-import numpy as np
 
 from engine.judging import Hand
 from engine.pieces import SIZE
-from vision.following.background import Change
-from vision.following.plan import HALF_CELL, MARGIN, Pixels, Projection, disc, halved
+from vision.following.plan import HALF_CELL, HALF_SIDE, MARGIN, Pixels, Projection, halved
 
-# Lengths are in cells, of which a hand is about three wide.
-_LEAST_AREA = 3.0
-_LEAST_SOLID_AREA = 1.0
-_FINGERS_LENGTH = 3.0
+# Lengths are in cells.
 _FINGERS_HEIGHT = 2.3
-_LONGEST_STEP = 5.0
-_FOREARM_LENGTH = 7.0
-_ARM_HALF_WIDTH = 3.0
 _OUT_OF_PLAY = 2.5
+_SAME_HAND = 2.0
+_CORRECTION_SPEED = 4.0
+_TOP_SPEED = 55.0
+_LONGEST_STEP = 7.0
+_BRIDGE_SECONDS = 2.0
+_SETTLING_FRAMES = 3
 _MOST_HANDS = 6
 
+_RADIUS = 2 * HALF_CELL
+_PAD = _RADIUS + int(_LONGEST_STEP * HALF_CELL) + 2
+_WORST_MATCH = 0.16
 
-class HandFinder:
-    def __init__(self, projection: Projection) -> None:
-        self._projection = projection
-        self._in_view = cv2.inRange(halved(projection.in_view), 255, 255)
-        inner = cv2.erode(self._in_view, disc(2), borderType=cv2.BORDER_CONSTANT, borderValue=0)
-        self._rim = self._in_view & ~inner
-        self._last_ends: list[complex] = []
-        self._last_other_ends: list[complex] = []
 
-    def find(self, change: Change, robots: Pixels) -> tuple[Pixels, tuple[Hand, ...]]:
-        """The mask of all arms, and their hands. `robots` masks what is known not to be an arm."""
-        changed = cv2.morphologyEx(change.other & self._in_view & ~robots, cv2.MORPH_CLOSE, disc(1))
-        changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, disc(1))
-        arms = np.zeros_like(changed)
-        ends: list[complex] = []
-        other_ends: list[complex] = []
-        for contour in cv2.findContours(changed, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            if cv2.contourArea(contour) < _LEAST_AREA * HALF_CELL**2:
+class _Track(NamedTuple):
+    place: complex
+    confirmed_at: float
+    """When it was last at the end of an arm."""
+    frames: int
+
+
+class HandFollower:
+    def __init__(self) -> None:
+        self._tracks: list[_Track] = []
+        self._look: Pixels | None = None
+        self._time = 0.0
+
+    def follow(
+        self, plan: Pixels, arms: Pixels, ends: list[complex], time: float, projection: Projection
+    ) -> tuple[Hand, ...]:
+        """`arms` is a mask at half the plan's size, and `ends` are where the plan shows their far ends."""
+        look = _look(plan, arms) if ends or self._tracks else None
+        seconds, tracks, ends = time - self._time, [], list(ends)
+        for track in self._tracks:
+            assert look is not None and self._look is not None
+            place = _find_again(track.place, self._look, look, min(_LONGEST_STEP, _TOP_SPEED * seconds))
+            if place is None or any(abs(place - other.place) < _SAME_HAND for other in tracks):
                 continue
-            arm = cv2.drawContours(np.zeros_like(changed), [contour], 0, 255, cv2.FILLED)
-            if cv2.countNonZero(arm & change.solid) >= _LEAST_SOLID_AREA * HALF_CELL**2:
-                arms |= arm
-                places = _places(arm)
-                entries = self._entries(arm) or [_outermost(places)]
-                for entry in entries:
-                    ends.append(
-                        _fingers(places if len(entries) == 1 else _along_forearm(places, entry), entry)
-                    )
-                if len(entries) == 1:
-                    other_ends += self._other_end(places, ends[-1])
-        self._last_ends, self._last_other_ends = ends, other_ends
-        lowered = (
-            self._projection.lowered((end.real, end.imag), _FINGERS_HEIGHT) for end in ends + other_ends
+            end = min(ends, key=lambda end: abs(end - place), default=None)
+            if end is not None and abs(end - place) < _SAME_HAND:
+                ends.remove(end)
+                share = min(1.0, _CORRECTION_SPEED * seconds / (abs(end - place) + 1e-6))
+                share = share if track.frames >= _SETTLING_FRAMES else 1.0
+                tracks.append(_Track(place + (end - place) * share, time, track.frames + 1))
+            elif track.frames >= _SETTLING_FRAMES and time - track.confirmed_at < _BRIDGE_SECONDS:
+                tracks.append(track._replace(place=place))
+        tracks += [_Track(end, time, 1) for end in ends]
+        self._tracks = sorted(tracks, key=lambda track: -track.confirmed_at)[:_MOST_HANDS]
+        self._look, self._time = look, time
+        places = (projection.lowered((t.place.real, t.place.imag), _FINGERS_HEIGHT) for t in self._tracks)
+        return tuple(
+            Hand(round(x, 2), round(y, 2))
+            for x, y in places
+            if max(abs(x - SIZE / 2), abs(y - SIZE / 2)) < SIZE / 2 + _OUT_OF_PLAY
         )
-        hands = [Hand(round(x, 2), round(y, 2)) for x, y in lowered]
-        in_play = [hand for hand in hands if max(abs(n - SIZE / 2) for n in hand) < SIZE / 2 + _OUT_OF_PLAY]
-        return arms, tuple(in_play[:_MOST_HANDS])
-
-    def _other_end(self, places: Pixels, end: complex) -> list[complex]:
-        """A sleeve that looks like the table hides where an arm comes from. The hand is then where it just was."""
-        other = _fingers(places, end)
-        if abs(other - end) < _LONGEST_STEP:
-            return []
-        step = min([_LONGEST_STEP, *(abs(end - last) for last in self._last_ends)])
-        jumped = any(abs(other - last) < step for last in self._last_ends)
-        return [other] if jumped or any(abs(other - o) < _LONGEST_STEP for o in self._last_other_ends) else []
-
-    def _entries(self, arm: Pixels) -> list[complex]:
-        """Where the shape comes into view: more than once if two arms touch."""
-        contact = cv2.dilate(arm & self._rim, disc(2))
-        contours = cv2.findContours(contact, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
-        return [_outermost(_to_places(contour)) for contour in contours]
 
 
-def _places(mask: Pixels) -> Pixels:
-    return _to_places(cv2.findNonZero(mask))
+def _look(plan: Pixels, arms: Pixels) -> Pixels:
+    """The arms alone, bright on black whatever their colour, so that both outline and shading count."""
+    gray = cv2.convertScaleAbs(cv2.cvtColor(halved(plan), cv2.COLOR_BGR2GRAY), alpha=0.8, beta=40)
+    return cv2.copyMakeBorder(gray & arms, *(_PAD,) * 4, cv2.BORDER_CONSTANT, value=0)
 
 
-def _to_places(pixels: Pixels) -> Pixels:
-    """As complex numbers x + iy, which turn and measure in one step."""
-    places = (pixels.reshape(-1, 2).astype(np.float32) + 0.5) / HALF_CELL - MARGIN
-    return places.view(np.complex64).ravel()
+def _find_again(place: complex, before: Pixels, now: Pixels, reach: float) -> complex | None:
+    x, y = (int((n + MARGIN) * HALF_CELL) for n in (place.real, place.imag))
+    if not (0 <= x < HALF_SIDE and 0 <= y < HALF_SIDE):
+        return None
+    x, y, steps = x + _PAD, y + _PAD, int(reach * HALF_CELL) + 1
+    pattern = before[y - _RADIUS : y + _RADIUS + 1, x - _RADIUS : x + _RADIUS + 1]
+    span = _RADIUS + steps
+    errors = cv2.matchTemplate(now[y - span : y + span + 1, x - span : x + span + 1], pattern, cv2.TM_SQDIFF)
+    least, _, (column, row), _ = cv2.minMaxLoc(errors)
+    if not (least < _WORST_MATCH * cv2.norm(pattern) ** 2 and 0 < column < 2 * steps and 0 < row < 2 * steps):
+        return None
+    across, down = _lowest(*errors[row, column - 1 : column + 2]), _lowest(*errors[row - 1 : row + 2, column])
+    return place + complex(column + across - steps, row + down - steps) / HALF_CELL
 
 
-def _outermost(places: Pixels) -> complex:
-    distances = np.abs(places - complex(SIZE / 2, SIZE / 2))
-    return complex(places[distances > distances.max() - 2.0].mean())
-
-
-def _along_forearm(places: Pixels, entry: complex) -> Pixels:
-    forearm = places[np.abs(places - entry) < _FOREARM_LENGTH]
-    heading = complex(forearm.mean()) - entry
-    own = places[np.abs(((places - entry) * heading.conjugate()).imag) <= _ARM_HALF_WIDTH * abs(heading)]
-    return own if len(own) else places
-
-
-def _fingers(places: Pixels, entry: complex) -> complex:
-    """The middle of the arm's far end. An average over many pixels is much steadier than a fingertip."""
-    distances = np.abs(places - entry)
-    few = min(len(distances) - 1, HALF_CELL**2 // 2)
-    tip = -np.partition(-distances, few)[few]
-    weights = np.clip(distances - (tip - _FINGERS_LENGTH), 0.0, 1.5)
-    return complex((places * weights).sum() / weights.sum())
+def _lowest(left: float, middle: float, right: float) -> float:
+    """Where the parabola through three values is lowest, from the middle one."""
+    return float(0.5 * (left - right) / (left - 2 * middle + right + 1e-3))

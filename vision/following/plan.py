@@ -5,6 +5,8 @@ Everything that follows robots and hands works on the plan, so its cost does not
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 import cv2
@@ -62,6 +64,7 @@ def grown(mask: Pixels, pixels: int) -> Pixels:
     return cv2.dilate(mask, disc(pixels))
 
 
+@cache
 def disc(radius: int) -> Pixels:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1, 2 * radius + 1))
 
@@ -110,3 +113,10 @@ class Projection:
                 cv2.circle(mask, (int(x), int(y)), round((radius * CELL - 0.3) * 16), 1, -1, shift=4)
             self._outlines[cell] = mask
         return self._outlines[cell]
+
+    def outlines(self, feet: Iterable[Point], margin: int) -> Pixels:
+        """A mask of the plan, of 0 and 255, of robots that stand at these places."""
+        mask = np.zeros((SIDE, SIDE), np.uint8)
+        for foot in feet:
+            mask[window(foot, REACH)] |= grown(self.outline(foot), margin) * np.uint8(255)
+        return mask

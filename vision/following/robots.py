@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.judging import Glimpse, Hand
 from engine.pieces import SIZE, Color
-from vision.following.background import Background
+from vision.following.background import FLOOR_LEVEL, Background
 from vision.following.colors import SURE, Palette, label_of
 from vision.following.homes import Home
 from vision.following.patches import Patch, find_patches, fit_robot
@@ -21,6 +21,7 @@ _CLEAR_SHARE = 0.5
 _GRIP_REACH = 2.5
 """Cells from a hand's fingers within which it may hold a robot."""
 _CALM_SECONDS = 0.3
+_LEAST_STRAY = 24
 
 
 @dataclass(frozen=True)
@@ -82,33 +83,46 @@ class RobotFinder:
             robot: [self._fit(robot, patch, scene) for patch in patches if _is_robot(robot, patch, scene)]
             for robot, patches in vivid.items()
         }
-        strays = self._strays(scene, [glimpse for glimpses in found.values() for glimpse in glimpses])
-        glimpses: list[Glimpse] = []
+        strays = self._strays(scene, self._outlines(found))
         for robot in self._homes:
-            away = found.get(robot, [])
+            away = found.setdefault(robot, [])
             if not any(glimpse.share >= _CLEAR_SHARE for glimpse in away):
-                away = away + [self._fit(robot, p, scene) for p in strays if self._resembles(robot, p, scene)]
-            glimpses += self._choose(robot, away, scene, nothing_else=not strays)
-        return tuple(glimpses)
+                away += [self._fit(robot, p, scene) for p in strays if self._resembles(robot, p, scene)]
+        return tuple(
+            glimpse for robot in self._homes for glimpse in self._choose(robot, found, scene, strays)
+        )
 
-    def _choose(self, robot: Color, away: list[Glimpse], scene: Scene, nothing_else: bool) -> list[Glimpse]:
+    def _outlines(self, found: Mapping[Color, list[Glimpse]]) -> Pixels:
+        clear = (glimpse for glimpses in found.values() for glimpse in glimpses if glimpse.share >= 0.3)
+        return self.projection.outlines([(glimpse.x, glimpse.y) for glimpse in clear], 1)
+
+    def _choose(
+        self, robot: Color, found: Mapping[Color, list[Glimpse]], scene: Scene, strays: list[Patch]
+    ) -> list[Glimpse]:
         """There is one robot of each colour: decide between its home and the patches elsewhere."""
         home = self._homes[robot]
         at_home = Glimpse(robot, round(home.place[0], 2), round(home.place[1], 2), spread=0.1)
-        away = sorted(filter(_is_over_board, away), key=lambda glimpse: -glimpse.share)
+        away = sorted(filter(_is_over_board, found[robot]), key=lambda glimpse: -glimpse.share)
         clear = [glimpse for glimpse in away[:2] if glimpse.share >= _CLEAR_SHARE]
+        others = self._outlines(
+            {
+                other: [glimpse for glimpse in glimpses if math.dist(glimpse[1:3], home.place) < 2.5]
+                for other, glimpses in found.items()
+                if other is not robot
+            }
+        )
         if home.is_touched(scene.arms):
             home.disturbed = True
-        elif home.shows_robot(scene.plan):
+        elif not (home.disturbed or clear or others[home.window].any()) and home.get_used_to(scene.plan):
+            return [at_home]
+        elif home.shows_robot(scene.plan, others):
             if not (home.disturbed and clear):
                 return [at_home]
-            return [clear[0], at_home._replace(maybe_marker=True)]
+            # Its marker looks just like it.
+            home.note_no_robot(scene.plan, marker_stayed=True)
         elif clear and math.dist(clear[0][1:3], home.place) > 0.7:
             home.note_no_robot(scene.plan, self._shows_color(robot, scene))
-        elif not home.disturbed and not away:
-            # Another robot leans over it, or the light has changed.
-            return [at_home._replace(share=0.6, spread=0.2)]
-        elif nothing_else and self._is_back(robot, away, scene):
+        elif not strays and self._is_back(robot, away, scene) and not home.shows_no_robot(scene.plan, others):
             home.note_robot(scene.plan)
             return [at_home]
         if len(clear) > 1:
@@ -123,7 +137,6 @@ class RobotFinder:
             scene.time - self._last_busy >= _CALM_SECONDS
             and all(math.dist(glimpse[1:3], home.place) <= 0.9 or glimpse.share < 0.2 for glimpse in away)
             and self._shows_color(robot, scene)
-            and not home.shows_no_robot(scene.plan)
         )
 
     def _shows_color(self, robot: Color, scene: Scene) -> bool:
@@ -132,26 +145,39 @@ class RobotFinder:
             return True
         return bool((scene.labels[home.window][home.marker > 0] & label_of(robot) > 0).mean() > 0.15)
 
-    def _strays(self, scene: Scene, known: list[Glimpse]) -> list[Patch]:
+    def _strays(self, scene: Scene, known: Pixels) -> list[Patch]:
         """What else of a robot's size lies apart from the hands: the fifth robot, or one in a glare."""
-        mask = scene.changed & ~grown(scene.arms, 1)
-        for robot, home in self._homes.items():
-            mask[home.window] &= ~self._markers[robot][home.window]
+        mask = scene.changed & ~(grown(scene.arms, 1) | known)
+        if Color.BLACK in self._homes:
+            mask &= ~self._markers[Color.BLACK]
         return [
             patch
             for patch in find_patches(cv2.morphologyEx(mask, cv2.MORPH_OPEN, disc(2)), self.projection)
-            if patch.area >= 30
+            if patch.area >= _LEAST_STRAY
             and all(0 < n < SIZE for n in patch.foot)
             and cv2.countNonZero(patch.mask & scene.solid[patch.window]) > 0.5 * patch.area
-            and all(math.dist(patch.foot, g[1:3]) > 0.75 or g.share < 0.3 for g in known)
-            and all(math.dist(patch.foot, home.place) > 0.75 for home in self._homes.values())
+            and not self._is_left_behind(patch, scene)
         ]
+
+    def _is_left_behind(self, patch: Patch, scene: Scene) -> bool:
+        """Whether it is only the marker and the floor that a robot has uncovered."""
+        if cv2.countNonZero(patch.mask & self._homes_mask[patch.window]) < 0.7 * patch.area:
+            return False
+        return not self._resembles(Color.BLACK, patch, scene)
 
     def _resembles(self, robot: Color, patch: Patch, scene: Scene) -> bool:
         labels = scene.labels[patch.window][patch.mask > 0]
         if robot is Color.BLACK:
-            return bool((labels == 0).mean() > 0.8)
+            return robot in self._homes and self._has_fifth_color(patch, scene)
         return bool((labels & label_of(robot) > 0).mean() > 0.35)
+
+    def _has_fifth_color(self, patch: Patch, scene: Scene) -> bool:
+        """Nearer to black or silver, as learnt, than to the floor or any other robot."""
+        core = cv2.erode(patch.mask, disc(1)) > 0
+        color = np.median(scene.plan[patch.window][core], axis=0)
+        gaps = {robot: math.dist(color, known) for robot, known in self.palette.colors.items()}
+        is_nearest = min(gaps, key=gaps.__getitem__) is Color.BLACK
+        return is_nearest and gaps[Color.BLACK] < max(25.0, math.dist(color, (FLOOR_LEVEL,) * 3))
 
     def _fit(self, robot: Color, patch: Patch, scene: Scene) -> Glimpse:
         labels, arms = scene.labels[patch.window], scene.arms[patch.window]

@@ -11,8 +11,9 @@ from calibration import BoardFollower, BoardView
 from engine.board import Board
 from engine.judging import Glimpse, Sighting
 from engine.pieces import SIZE, Robots
+from vision.following.arms import ArmFinder
 from vision.following.background import Background
-from vision.following.hands import HandFinder
+from vision.following.hands import HandFollower
 from vision.following.patches import Patch
 from vision.following.plan import (
     CELL,
@@ -46,8 +47,9 @@ class Tracker:
         self.view = view
         self._follower = BoardFollower(view, image)
         self._projection = Projection(view)
-        self._hands = HandFinder(self._projection)
+        self._arms = ArmFinder(self._projection)
         plan = self._projection.plan(image)
+        self._hands = HandFollower()
         self._background = Background(plan)
         feet = {robot: middle(cell) for robot, cell in robots.items()}
         self._robots = RobotFinder(feet, self._projection, self._background)
@@ -76,7 +78,7 @@ class Tracker:
             return False
         self.view = view
         self._projection = self._robots.projection = Projection(view)
-        self._hands = HandFinder(self._projection)
+        self._arms = ArmFinder(self._projection)
         return True
 
     def _look(self, plan: Pixels, time: float) -> Sighting:
@@ -87,20 +89,15 @@ class Tracker:
         labels = self._robots.palette.labels(plan)
         changed = doubled(change.other)
         vivid = self._robots.vivid_patches(labels, grown(changed, 2))
-        arms, hands = self._hands.find(change, halved(_mask_of([p for ps in vivid.values() for p in ps])))
+        arms, ends = self._arms.find(change, halved(_mask_of([p for ps in vivid.values() for p in ps])))
+        hands = self._hands.follow(plan, arms, ends, time, self._projection)
         scene = Scene(time, plan, labels, changed, doubled(change.solid), doubled(arms), hands)
         glimpses = self._robots.find(scene, vivid)
         if time - self._learnt_at >= _LEARNING_INTERVAL:
             seconds, self._learnt_at = time - self._learnt_at, time
-            self._background.learn(plan, change, arms, halved(self._outlines(glimpses)), seconds)
+            robots = self._projection.outlines([(glimpse.x, glimpse.y) for glimpse in glimpses], 3)
+            self._background.learn(plan, change, arms, cv2.compare(halved(robots), 0, cv2.CMP_GT), seconds)
         return Sighting(time, glimpses, hands, self._covered(scene.arms), self._projection.camera)
-
-    def _outlines(self, glimpses: tuple[Glimpse, ...]) -> Pixels:
-        mask = np.zeros((SIDE, SIDE), np.uint8)
-        for glimpse in glimpses:
-            foot = glimpse.x, glimpse.y
-            mask[window(foot, REACH)] |= self._projection.outline(foot) * 255
-        return cv2.threshold(grown(mask, 3), 0, 255, cv2.THRESH_BINARY)[1]
 
     def _covered(self, arms: Pixels) -> int:
         """The cells on which a robot would touch an arm, or be out of the picture."""
