@@ -30,10 +30,10 @@ NEXT_CHIP, RIGHT, WRONG = "next_chip", "demonstrate_right", "demonstrate_wrong"
 FRAME_RATE = 15
 
 # Seconds at the simulated table for which the player waits.
+_TO_BE_SEEN = 0.5
 _BEFORE_A_CHIP = 2.0
 _FOR_A_ROUND = 12.0
 _FOR_A_WISH = 4.0
-_FOR_THE_TRACKER = 0.4
 _FOR_A_VERDICT = 12.0
 _FOR_ADVICE = 3.0
 
@@ -152,7 +152,7 @@ class Demo:
         if playing and playing.puzzle:
             self._think(playing.puzzle, game.options.rules)
         waited = table.time - max(self._since, table.busy_until)
-        if waited >= 0 and not game.paused and game.phase is not Phase.FINISHED:
+        if waited >= _TO_BE_SEEN and not game.paused and game.phase is not Phase.FINISHED:
             if playing:
                 self._in_a_round(game, playing, expectation.attempt, waited)
             else:
@@ -202,9 +202,7 @@ class Demo:
                 table.turn_up(playing.chip)
         elif self._wants_chip:
             self._turn_up_a_chip(game)
-        elif attempt and (
-            waited >= _FOR_THE_TRACKER if self._wish else self._by_itself and waited >= _FOR_A_WISH
-        ):
+        elif attempt and (self._wish or (self._by_itself and waited >= _FOR_A_WISH)):
             self._demonstrate(attempt)
 
     def _turn_up_a_chip(self, game: Game) -> None:

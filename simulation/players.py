@@ -120,7 +120,7 @@ class Player:
     def demonstrate(
         self, board: Board, robots: Robots, steps: Sequence[Step], style: str, fumbles: Collection[str] = ()
     ) -> list[tuple[float, float]]:
-        """Play the steps, with each of the fumbles at least once. Returns when each step began and ended."""
+        """Play the steps, with each fumble once if they allow it. Returns when each began and ended."""
         random, cells, times = self._random, dict(robots), []
         slides = [index for index, step in enumerate(steps) if step.kind != "put-back"]
         when = {fumble: random.choice(slides) for fumble in sorted(fumbles)}

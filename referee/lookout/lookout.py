@@ -119,7 +119,7 @@ class Lookout:
         self._report(Tick())
 
     def view_jpeg(self) -> bytes | None:
-        """The newest frame, with the last reading drawn where the board is now. Viewers share the work."""
+        """The newest frame, with the reading drawn over it while that holds. Viewers share the work."""
         with self._viewing:
             frame, view, findings = self._frame, self._watcher.view, self._watcher.findings
             if frame is None:
@@ -127,7 +127,7 @@ class Lookout:
             if frame.time - self._view[0] >= _VIEW_SECONDS:
                 factor = min(1.0, _VIEW_WIDTH / frame.image.shape[1])
                 picture = cv2.resize(frame.image, None, fx=factor, fy=factor)
-                if view and findings and view.size == frame.image.shape[1::-1]:
+                if view and findings and self._watcher.is_at_rest and view.size == frame.image.shape[1::-1]:
                     picture = draw_reading(picture, replace(findings.reading, view=view.scaled(factor)))
                 self._view = (
                     frame.time,
@@ -152,7 +152,11 @@ class Lookout:
             if self._try:
                 self._try.give_up()
             self._stopping.wait(timeout)
-        self._publish()
+        try:
+            self._publish()
+        except Exception:
+            self._complain()
+            self.status, self._start_afresh = Status("failed", (status.FAULT,)), True
 
     def _run(self) -> None:
         while not self._stopping.is_set():

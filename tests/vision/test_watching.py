@@ -114,6 +114,14 @@ def test_what_a_resting_hand_hides_is_unsure_and_not_gone(scene):
     assert [(seen.robots, seen.chip) for seen in scene.run(1.5)] == [(ROBOTS, CHIP)]
 
 
+def test_an_arm_that_fidgets_on_the_board_does_not_hold_the_game_up(scene):
+    scene.table.place({Color.RED: (5, 1)})
+    hand, start = scene.table.timeline.hands[0], scene.table.busy_until - 0.3
+    for step in range(20):
+        hand.motion.glide(start + 0.3 * step, start + 0.3 * (step + 1), Pose(14 + 0.15 * (step % 2), 10, 0.5))
+    assert [seen.robots[Color.RED] for seen in scene.run(5)] == [(5, 1)]
+
+
 def test_a_chip_that_was_away_is_noticed_though_the_table_never_rested(scene):
     scene.table.turn_up(None)
     scene.table.point_at((14, 13))

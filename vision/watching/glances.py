@@ -19,6 +19,7 @@ _LIGHT_REACH = (4 * CELL + 1,) * 2
 _DIFFERENT = 24.0
 _FEWEST_PIXELS = 3
 _ARM_AREA = 7 * CELL * CELL
+_FIDGET = 0.2
 _JOINING = np.ones((CELL + 1, CELL + 1), np.uint8)
 
 
@@ -55,6 +56,15 @@ def differs(one: np.ndarray, other: np.ndarray) -> bool:
     if cv2.norm(one, other, cv2.NORM_INF) <= _DIFFERENT:
         return False
     return cv2.countNonZero(changes(one, other)) >= _FEWEST_PIXELS
+
+
+def only_fidgets(arm: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether all that differs is a little of this arm's outline: no living arm keeps quite still."""
+    changed = changes(one, other)
+    elsewhere = changed[cv2.dilate(arm.astype(np.uint8), _JOINING) == 0]
+    return np.count_nonzero(elsewhere) < _FEWEST_PIXELS and cv2.countNonZero(changed) < _FIDGET * int(
+        arm.sum()
+    )
 
 
 def arms(now: np.ndarray, bare: np.ndarray) -> np.ndarray:

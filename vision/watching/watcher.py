@@ -20,7 +20,7 @@ from engine.errors import InputError
 from engine.faces import FACES
 from engine.sightings import TableSeen
 from vision.reading import Reading
-from vision.watching.glances import Glancer, arms, changes, differs, near
+from vision.watching.glances import Glancer, arms, changes, differs, near, only_fidgets
 from vision.watching.survey import Findings, Shot, Survey
 
 REST_SECONDS = 0.4
@@ -79,6 +79,11 @@ class Watcher:
     def view(self) -> BoardView | None:
         return self._follower.view if self._follower else None
 
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether nothing has moved since the last reading."""
+        return self._movements == self._movements_read
+
     def expect(self, board: Board | None) -> None:
         """Keep the view turned to fit this board, and report the table afresh once it is at rest."""
         if board != self._expected and self.findings and board not in (None, self.findings.reading.board):
@@ -96,7 +101,7 @@ class Watcher:
             self._watch(self._follower, image, time)
         if self._pending is None and self._is_due(time, rest_seconds):
             self._start_survey(image, time)
-        if not (self.findings and self.view and self._movements == self._movements_read):
+        if not (self.findings and self.view and self.is_at_rest):
             return []
         if self._arms is None:
             self.last_rest = Shot(image, self.view, time)
@@ -109,15 +114,22 @@ class Watcher:
 
     def _watch(self, follower: BoardFollower, image: np.ndarray, time: float) -> None:
         glance = self._glance(follower.view, image)
-        if differs(glance, self._anchor) or self._lost_since < time:
+        has_changed = self._has_changed(glance)
+        if has_changed or self._lost_since < time:
             before = follower.view
             if follower.follow(image) is not before:
                 glance = self._glance(follower.view, image)
+                has_changed = self._has_changed(glance)
             self._lost_since = min(self._lost_since, time) if follower.lost_frames else math.inf
-            if differs(glance, self._anchor):
+            if has_changed:
                 self._note_movement(glance, Shot(image, follower.view, time))
-        if self._movements == self._movements_read or self._arms is not None:
+        if self.is_at_rest or self._arms is not None:
             self._calm_at = time
+
+    def _has_changed(self, glance: np.ndarray) -> bool:
+        if not differs(glance, self._anchor):
+            return False
+        return self._arms is None or not only_fidgets(self._arms, glance, self._anchor)
 
     def _note_movement(self, glance: np.ndarray, shot: Shot) -> None:
         self._anchor, self._moved_at = glance, shot.time
@@ -147,7 +159,7 @@ class Watcher:
             or time - self._lost_since > BLIND_SECONDS
         ):
             return waited >= SEARCH_SECONDS
-        if self._movements == self._movements_read:
+        if self.is_at_rest:
             return waited >= self._check_after
         rest = rest_seconds if self._arms is None else ARM_REST_SECONDS
         return time - self._moved_at >= rest or time - self._calm_at >= RESTLESS_SECONDS
@@ -166,7 +178,7 @@ class Watcher:
             thorough=self._refusals % _THOROUGH_EVERY == 0,
             expected=self._expected,
             earlier=self._earlier,
-            is_unmoved=self._movements == self._movements_read and self._arms is None,
+            is_unmoved=self.is_at_rest and self._arms is None,
             arms=self._arms,
             arms_rest=time - self._moved_at >= ARM_REST_SECONDS + SECOND_LOOK_SECONDS,
             meanwhile=self._meanwhile,
@@ -198,7 +210,7 @@ class Watcher:
 
     def _take(self, findings: Findings, image: np.ndarray) -> None:
         reading, before = findings.reading, self.findings and self.findings.reading
-        is_news = self._movements != self._movements_read or not before or before.seen != reading.seen
+        is_news = not self.is_at_rest or not before or before.seen != reading.seen
         self._owes_report |= is_news
         self._chip_was_away |= findings.chip_was_away
         self.findings, self._movements_read, self.last_rest = findings, self._movements, None
