@@ -18,7 +18,7 @@ CELL = 16
 _RIM = 2
 _AGREEMENT = 0.13
 _SHADOW = 0.62
-_NEIGHBOUR_LIKENESS = 0.8
+_NEIGHBOUR_LIKENESS = 0.86
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ def average_cell(detail: Array, chosen: Array | None = None) -> Array:
 def line_offset(cell: Array) -> Array:
     """How far (x, y), in cells, the dark grid lines lie from the edges of an average cell."""
     offsets = []
-    for profile in (cell.mean(axis=0), cell.mean(axis=1)):
+    # A line is dark along its whole length; the stripes in the middle may be darker, but are short.
+    for profile in (np.sort(way, axis=0)[CELL // 2 :].mean(axis=0) for way in (cell, cell.T)):
         darkest = int(np.argmin(profile))
         before, at, after = profile[darkest - 1], profile[darkest], profile[(darkest + 1) % CELL]
         place = (darkest + 0.5 + _vertex(-before, -at, -after)) / CELL
@@ -108,17 +109,24 @@ def match_cells(surfaces: Array, allowed: Array) -> Matches:
     return Matches(offsets, good & (_agreeing_neighbours(offsets, good) >= 2))
 
 
-def repeats_by_one(detail: Array, chosen: Array) -> bool:
-    """False if the chosen cells are only halves: along rows or columns, every second one is more alike."""
+def whole_cell_steps(detail: Array, chosen: Array) -> Array | None:
+    """If the chosen cells are only halves or quarters of the pattern, its true steps as columns."""
     cells = by_cell(detail).reshape(*chosen.shape, -1)
     cells = (cells - cells.mean(axis=2, keepdims=True)) * chosen[..., None]
+    rows, columns = chosen.shape
 
-    def alike(cells: Array, chosen: Array, step: int) -> float:
-        pairs = (chosen[step:] & chosen[:-step]).sum()
-        return float(np.einsum("ijk,ijk->", cells[step:], cells[:-step]) / max(pairs, 1))
+    def alike(x: int, y: int) -> float:
+        these, those = np.s_[y:, x:], np.s_[: rows - y, : columns - x]
+        pairs = (chosen[these] & chosen[those]).sum()
+        return float(np.einsum("ijk,ijk->", cells[these], cells[those]) / max(pairs, 1))
 
-    both_ways = ((cells, chosen), (cells.swapaxes(0, 1), chosen.T))
-    return all(alike(*way, 1) > _NEIGHBOUR_LIKENESS * alike(*way, 2) for way in both_ways)
+    enough = _NEIGHBOUR_LIKENESS * (alike(2, 0) + alike(0, 2)) / 2
+    across, down = alike(1, 0) > enough, alike(0, 1) > enough
+    if across and down:
+        return None
+    if not across and not down and alike(1, 1) > enough:
+        return np.array([[1, -1], [1, 1]])
+    return np.diag([2 - across, 2 - down])
 
 
 def _vertex(before: Array, at: Array, after: Array) -> Array:

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from calibration.growing import Patchwork
-from calibration.placing import wall_share
 from calibration.pyramid import Pyramid
 
 # Grey levels that the brightest hundredth of a usable picture reaches, and its palest half stays under.
@@ -14,18 +13,11 @@ _DARK = 48
 _BURNT = 250
 _SMALL_SIDE = 200
 _FEWEST_CELLS = 16
-_WALL_SHARES = (0.02, 0.3)
+_SOLID = 0.6
 _BLURRED = 0.2
 
 
-def resembles_board(patchwork: Patchwork) -> bool:
-    """Faint cells, with a wall here and there."""
-    if patchwork.found.sum() < _FEWEST_CELLS or patchwork.is_bold:
-        return False
-    return _WALL_SHARES[0] < wall_share(patchwork) < _WALL_SHARES[1]
-
-
-def explain(pyramid: Pyramid, patchworks: Sequence[Patchwork]) -> str:
+def explain(pyramid: Pyramid, board_parts: Sequence[Patchwork], other_patterns: Sequence[Patchwork]) -> str:
     """The code of a `NoBoardError`, given the lattices that were found and refused."""
     grey = next((level for level in pyramid.levels if max(level.shape) <= 800), pyramid.levels[-1])
     middle, brightest = np.percentile(grey[::2, ::2], (60, 99))
@@ -33,19 +25,25 @@ def explain(pyramid: Pyramid, patchworks: Sequence[Patchwork]) -> str:
         return "too_small"
     if brightest < _DARK:
         return "too_dark"
-    if any(resembles_board(patchwork) for patchwork in patchworks):
+    if any(_is_solid(patchwork) for patchwork in board_parts):
         return "partial_board"
-    if any(_is_another_board(patchwork) for patchwork in patchworks):
+    if any(_is_another_board(patchwork) for patchwork in other_patterns):
         return "other_game"
     if middle > _BURNT and grey.min() < _BURNT:
         return "too_bright"
     return "blurred" if _is_blurred(grey) else "no_board"
 
 
+def _is_solid(patchwork: Patchwork) -> bool:
+    """Cells matched by chance are few, and far between."""
+    found = patchwork.found.astype(np.uint8)
+    return bool(found.sum() >= _FEWEST_CELLS and cv2.blur(found * 1.0, (3, 3))[found > 0].mean() > _SOLID)
+
+
 def _is_another_board(patchwork: Patchwork) -> bool:
     """A chequer, or a grid that ends within the picture. Tiles and cloth run on out of it."""
     found = patchwork.found.astype(np.uint8)
-    if found.sum() < _FEWEST_CELLS:
+    if not _is_solid(patchwork):
         return False
     around = cv2.dilate(found, None, iterations=2) > found
     has_edges = patchwork.visible[around].mean() > 0.7 and found[0].sum() + found[-1].sum() == 0

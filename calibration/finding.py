@@ -8,13 +8,13 @@ together with its other seeds, and the next seed is tried.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
-from calibration.diagnosis import explain, resembles_board
+from calibration.diagnosis import explain
 from calibration.errors import NoBoardError
 from calibration.geometry import HALF, Image
 from calibration.growing import Patchwork, grow
-from calibration.placing import place
+from calibration.placing import Placement, place, wall_share
 from calibration.pose import Camera
 from calibration.pyramid import Pyramid
 from calibration.refining import refine
@@ -29,9 +29,11 @@ _CONVINCING = 0.8
 # A placement that leads by a whole row of cells is beyond doubt.
 _FULL_LEAD = 16
 _FEWEST_CELLS = 60
+_MOST_SPILL = 0.3
+_WALL_SHARES = (0.02, 0.3)
 _TRIES_A_LEVEL = 5
-_MOST_TRIES = 48
-_QUICK_TRIES = 4
+_THOROUGH_SEEDS = 100
+_QUICK_SEEDS = 16
 _MOST_BOARD_TRIES = 8
 
 
@@ -41,27 +43,26 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
     Raises `NoBoardError`. Unless `thorough`, it gives up after a few tries, as suits a running video.
     """
     pyramid = Pyramid(image)
-    refused: list[Patchwork] = []
+    board_parts: list[Patchwork] = []
     other_patterns: list[Patchwork] = []
     views: list[BoardView] = []
-    board_tries = 0
-    tries = range(_MOST_TRIES if thorough else _QUICK_TRIES)
-    for _, seed in zip(tries, _promising_seeds(pyramid, other_patterns), strict=False):
-        patchwork = grow(pyramid, seed)
-        if patchwork is None:
-            continue
-        refused.append(patchwork)
-        if not resembles_board(patchwork):
-            other_patterns.append(patchwork)
-            continue
-        view = _view_of(pyramid, patchwork)
-        if view is not None:
+    effort = _THOROUGH_SEEDS if thorough else _QUICK_SEEDS
+    grown = (grow(pyramid, seed) for seed in islice(_promising_seeds(pyramid, other_patterns), effort))
+    # A seed that comes to nothing costs little; a whole lattice costs ten times as much.
+    for patchwork in islice(filter(None, grown), effort // 4):
+        placement = place(patchwork)
+        resembles_board = _resembles_board(patchwork, placement)
+        # On squared cloth the lattice may run on past the board, whose border and centre still stand out.
+        stands_out = placement.lead >= _FULL_LEAD and not patchwork.is_bold
+        view = _view_of(pyramid, patchwork, placement) if resembles_board or stands_out else None
+        if view:
             views.append(view)
-        board_tries += 1
-        if (view is not None and view.confidence >= _CONVINCING) or board_tries == _MOST_BOARD_TRIES:
+        (board_parts if view or resembles_board else other_patterns).append(patchwork)
+        sizeable = sum(part.found.sum() >= _FEWEST_CELLS for part in board_parts)
+        if (view and view.confidence >= _CONVINCING) or sizeable == _MOST_BOARD_TRIES:
             break
     if not views:
-        raise NoBoardError(explain(pyramid, refused))
+        raise NoBoardError(explain(pyramid, board_parts, other_patterns))
     return max(views, key=lambda view: view.confidence).upright()
 
 
@@ -70,8 +71,7 @@ def _promising_seeds(pyramid: Pyramid, other_patterns: list[Patchwork]) -> Itera
     left_over = []
     for seeds in chain(seeds_by_level(pyramid, board_like=True), seeds_by_level(pyramid, board_like=False)):
         fresh = (seed for seed in seeds if not any(each.explains(seed) for each in other_patterns))
-        for _, seed in zip(range(_TRIES_A_LEVEL), fresh, strict=False):
-            yield seed
+        yield from islice(fresh, _TRIES_A_LEVEL)
         left_over.append(fresh)
     while left_over:
         fresh = left_over.pop(0)
@@ -80,10 +80,16 @@ def _promising_seeds(pyramid: Pyramid, other_patterns: list[Patchwork]) -> Itera
             yield next_seed
 
 
-def _view_of(pyramid: Pyramid, patchwork: Patchwork) -> BoardView | None:
+def _resembles_board(patchwork: Patchwork, placement: Placement) -> bool:
+    """Faint cells with a wall here and there, and not many more of them than a board has."""
+    if patchwork.is_bold or placement.spill > _MOST_SPILL:
+        return False
+    return _WALL_SHARES[0] < wall_share(patchwork) < _WALL_SHARES[1]
+
+
+def _view_of(pyramid: Pyramid, patchwork: Patchwork, placement: Placement) -> BoardView | None:
     if patchwork.found.sum() < _FEWEST_CELLS:
         return None
-    placement = place(patchwork)
     grid = patchwork.grid.from_origin(placement.origin)
     rough = BoardView(grid.homography, pyramid.size, grid.lens, Camera(HALF, HALF, 1))
     survey = refine(pyramid, rough, patchwork.cell)

@@ -52,6 +52,12 @@ class Grid:
     def from_origin(self, origin: Array) -> Grid:
         return replace(self, homography=self.homography @ translation(origin))
 
+    def in_steps(self, steps: Array) -> Grid:
+        """The lattice whose axes are the columns of `steps`."""
+        change = np.eye(3)
+        change[:2, :2] = steps
+        return replace(self, homography=self.homography @ change)
+
     def cell_pixels(self, point: Array) -> float:
         at, east, south = self.to_image(point + np.array([[0, 0], [1, 0], [0, 1]]))
         return float(np.sqrt(abs(np.linalg.det([east - at, south - at]))))

@@ -16,25 +16,29 @@ from calibration.cells import (
     match_cells,
     may_be_floor,
     symmetric,
+    whole_cell_steps,
 )
-from calibration.fitting import Grid, fit_pieces
+from calibration.fitting import Grid, fit_pieces, translation
 from calibration.geometry import SIZE, Array, Lens, dense_map, is_inside, lattice
 from calibration.pyramid import Pyramid
 from calibration.seeds import Seed
 
 _SEED_CELLS = 2
 _STRIDES = (0, 2, 3, 4, 4, 4, 4, 4)
+_WIDENING_STRIDES = (2, 3)
 _FEWEST_CELLS = 7
 _BOLD_CONTRAST = 0.2
-_REPEATS_WITHIN = 0.8
-_SMALLEST_AREA = 80
+_REPEATS_WITHIN = 0.84
+_FEWEST_PIXELS = 9
 # For each half step (x, y) at which a cell may repeat within itself, the steps of the finer lattice.
-_HALVINGS = {(1, 0): [[0.5, 0], [0, 1]], (0, 1): [[1, 0], [0, 0.5]], (1, 1): [[0.5, -0.5], [0.5, 0.5]]}
+_HALVINGS = {
+    (CELL // 2, 0): np.diag([0.5, 1]),
+    (0, CELL // 2): np.diag([1, 0.5]),
+    (CELL // 2, CELL // 2): np.array([[0.5, -0.5], [0.5, 0.5]]),
+}
 _WIDEST = SIZE + 8
 # Seen steeply and cornerwise, a cell's short diagonal is no longer than its sides.
-_OTHER_STEPS = [np.array(steps) for steps in ([[1, 0], [0, 1]], [[1, 1], [0, 1]], [[1, -1], [0, 1]])] + [
-    np.array(steps) for steps in ([[1, 0], [1, 1]], [[1, 0], [-1, 1]])
-]
+_OTHER_STEPS = [np.array([[1, x], [y, 1]]) for x, y in ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))]
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,10 @@ class Patchwork:
 
 def grow(pyramid: Pyramid, seed: Seed) -> Patchwork | None:
     """None if the pattern ends near the seed."""
-    grid = _on_the_lines(pyramid, seed)
+    return _grow_from(pyramid, _on_the_lines(*_single_cell(pyramid, seed)), may_widen=True)
+
+
+def _grow_from(pyramid: Pyramid, grid: Grid, *, may_widen: bool) -> Patchwork | None:
     low, high = np.full(2, -_SEED_CELLS), np.full(2, _SEED_CELLS)
     cell = None
     for stride in _STRIDES:
@@ -86,6 +93,13 @@ def grow(pyramid: Pyramid, seed: Seed) -> Patchwork | None:
         patchwork = Patchwork(grid, grey, cell, visible, found)
         ideal = np.argwhere(found)[:, ::-1] + 0.5
         better = fit_pieces(grid, ideal, grid.to_image(ideal + matches.offsets[found]), pieces[found])
+        if (
+            may_widen
+            and stride in _WIDENING_STRIDES
+            and (steps := whole_cell_steps(detail, found)) is not None
+        ):
+            wider = better.from_origin(ideal.mean(axis=0)).in_steps(steps)
+            return _grow_from(pyramid, _on_the_lines(wider, _cell_at_origin(pyramid, wider)), may_widen=False)
         low, high = ideal.min(axis=0).astype(int), ideal.max(axis=0).astype(int) + 1
         has_ended = stride and (low >= 3).all() and (high <= counts - 3).all()
         is_settled = np.abs(better.to_cells(grid.to_image(ideal)) - ideal).max() < 0.2
@@ -110,9 +124,32 @@ def _largest_group(found: Array) -> Array:
     return found & (labels == np.argmax(np.bincount(labels[found], minlength=1)))
 
 
-def _on_the_lines(pyramid: Pyramid, seed: Seed) -> Grid:
-    """The seed's lattice, with its axes along the printed lines and its origin on a crossing."""
-    grid, cell = _single_cell(pyramid, seed)
+def _cell_at_origin(pyramid: Pyramid, grid: Grid) -> Array:
+    around = grid.from_origin(np.full(2, -_SEED_CELLS))
+    cell = average_cell(cell_print(straighten(pyramid, around, np.full(2, 2 * _SEED_CELLS))))
+    return cell - cell.mean()
+
+
+def _single_cell(pyramid: Pyramid, seed: Seed) -> tuple[Grid, Array]:
+    """The seed's lattice and its average cell. A coarse level may have taken two or four cells for one."""
+    steps = seed.steps if np.linalg.det(seed.steps) > 0 else seed.steps[:, ::-1]
+    grid = Grid(translation(seed.centre), Lens.of_picture(pyramid.size)).in_steps(steps)
+    cell = _cell_at_origin(pyramid, grid)
+    for _ in range(2):
+        repeats = {half: (cell * np.roll(cell, half, (1, 0))).sum() for half in _HALVINGS}
+        half = max(repeats, key=lambda half: repeats[half])
+        if (
+            repeats[half] < _REPEATS_WITHIN * (cell * cell).sum()
+            or grid.cell_pixels(np.zeros(2)) < _FEWEST_PIXELS
+        ):
+            break
+        grid = grid.in_steps(_HALVINGS[half])
+        cell = _cell_at_origin(pyramid, grid)
+    return grid, cell
+
+
+def _on_the_lines(grid: Grid, cell: Array) -> Grid:
+    """The same lattice, with its axes along the printed lines and its origin on a crossing."""
 
     def in_steps(other: Array) -> Array:
         x, y = np.tensordot(other, np.indices((CELL, CELL))[::-1], 1) % CELL
@@ -122,28 +159,5 @@ def _on_the_lines(pyramid: Pyramid, seed: Seed) -> Grid:
         return float(in_steps(other).mean(axis=0).std() * in_steps(other).mean(axis=1).std())
 
     other = max(_OTHER_STEPS, key=line_strength)
-    change = np.eye(3)
-    change[:2, :2] = other
     half_pixel = 0.5 / CELL
-    change[:2, 2] = other @ (line_offset(in_steps(other)) - half_pixel) + half_pixel
-    return Grid(grid.homography @ change, grid.lens)
-
-
-def _single_cell(pyramid: Pyramid, seed: Seed) -> tuple[Grid, Array]:
-    """The seed's lattice and its average cell. A coarse level may take two or four cells for one."""
-    steps = seed.steps if np.linalg.det(seed.steps) > 0 else seed.steps[:, ::-1]
-    for _ in range(3):
-        grid = Grid(
-            np.vstack([np.column_stack([steps, seed.centre]), [0, 0, 1]]), Lens.of_picture(pyramid.size)
-        )
-        around = grid.from_origin(np.full(2, -_SEED_CELLS))
-        cell = average_cell(cell_print(straighten(pyramid, around, np.full(2, 2 * _SEED_CELLS))))
-        cell -= cell.mean()
-        repeats = {
-            half: (cell * np.roll(cell, np.multiply(half, CELL // 2), (1, 0))).sum() for half in _HALVINGS
-        }
-        half = max(repeats, key=lambda half: repeats[half])
-        if repeats[half] < _REPEATS_WITHIN * (cell * cell).sum() or np.linalg.det(steps) < _SMALLEST_AREA:
-            break
-        steps = steps @ _HALVINGS[half]
-    return grid, cell
+    return grid.from_origin(other @ (line_offset(in_steps(other)) - half_pixel) + half_pixel).in_steps(other)

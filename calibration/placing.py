@@ -12,7 +12,9 @@ from calibration.growing import Patchwork
 # A bar is darker than a plain line by this share of the difference to a wall, and by this share of the floor.
 _BAR_SHARE = 0.4
 _FAINTEST_BAR = 0.05
-_BAR_WIDTH = 3
+_FAINTEST_WALL = 0.1
+_SURELY_A_BAR = 0.16
+_BAR_WIDTH = 2
 _BARE_CELL_COST = 0.25
 _FLOOR_IN_CENTRE_COST = 4.0
 _CENTRE = slice(HALF - 1, HALF + 1)
@@ -24,9 +26,11 @@ class Placement:
     """The patchwork's cell (x, y) that is the board's north-west one."""
     lead: float
     """By how many cells' worth of evidence this beats the next best place."""
+    spill: float
+    """The share of the lattice that lies outside."""
 
 
-def bars_around(grey: Array, floor: Array, reach: int) -> Array:
+def bars_around(grey: Array, floor: Array, reach: int, faintest: float = _FAINTEST_BAR) -> Array:
     """For north, east, south and west, whether a thick dark bar runs along that side of each cell.
 
     The bar may lie up to `reach` pixels off the grid line. The `floor` cells show how dark walls are here.
@@ -36,7 +40,7 @@ def bars_around(grey: Array, floor: Array, reach: int) -> Array:
     shades = np.array([north, east, south, west]) / (cell_brightness(grey) + 1)
     ranked = np.sort(shades[:, floor], axis=None)
     wall, line = ranked[len(ranked) // 25], ranked[len(ranked) // 2]
-    return shades < line - max(_BAR_SHARE * (line - wall), _FAINTEST_BAR)
+    return shades < line - np.clip(_BAR_SHARE * (line - wall), faintest, _SURELY_A_BAR)
 
 
 def _darkest_along_lines(grey: Array, reach: int) -> tuple[Array, Array]:
@@ -50,11 +54,12 @@ def _darkest_along_lines(grey: Array, reach: int) -> tuple[Array, Array]:
 
 
 def wall_share(patchwork: Patchwork) -> float:
-    """The share of lines between two floor cells that carry a wall: about a tenth on our board."""
-    _, east, south, _ = bars = bars_around(patchwork.grey, patchwork.found, 3)
-    found = patchwork.found
-    beside, below = found[:, :-1] & found[:, 1:], found[:-1] & found[1:]
-    walls = (beside & east[:, :-1] & bars[3][:, 1:]).sum() + (below & south[:-1] & bars[0][1:]).sum()
+    """The share of lines within the lattice that carry a wall: about a tenth on our board."""
+    north, east, south, west = bars_around(patchwork.grey, patchwork.found, 3, faintest=_FAINTEST_WALL)
+    # Walls spoil the match of the cells beside them, so those are filled in.
+    floor = cv2.morphologyEx(patchwork.found.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)) > 0
+    beside, below = floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:]
+    walls = (beside & east[:, :-1] & west[:, 1:]).sum() + (below & south[:-1] & north[1:]).sum()
     return float(walls / max(beside.sum() + below.sum(), 1))
 
 
@@ -70,7 +75,8 @@ def place(patchwork: Patchwork) -> Placement:
         votes += _window_sums(bars & found, np.rot90(side, -quarters))
     second, best = np.argsort(votes, axis=None)[-2:]
     origin = np.array(np.unravel_index(best, votes.shape))[::-1] - HALF
-    return Placement(origin, float(votes.flat[best] - votes.flat[second]))
+    within = _window_sums(found, np.ones((SIZE, SIZE))).flat[best]
+    return Placement(origin, float(votes.flat[best] - votes.flat[second]), float(1 - within / found.sum()))
 
 
 def _window_sums(cells: Array, weights: Array) -> Array:

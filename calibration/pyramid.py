@@ -36,7 +36,7 @@ class Pyramid:
 
     def sample(self, pixels: Array, stride: float) -> Array:
         """Grey values at a map of pixels that lie about `stride` apart, from the level that fits them."""
-        level = int(np.clip(np.log2(max(stride, 1e-3)) + 0.5, 0, len(self.levels) - 1))
+        level = int(np.clip(np.log2(max(stride, 1e-3)) + 0.25, 0, len(self.levels) - 1))
         shrunk = pixels * np.float32(0.5**level)
         grey = cv2.remap(self.levels[level], shrunk, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return grey.astype(np.float32)

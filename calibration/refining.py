@@ -8,11 +8,12 @@ import numpy as np
 from calibration.cells import (
     CELL,
     average_cell,
+    cell_brightness,
     cell_print,
     likeness_by_offset,
     match_cells,
     may_be_floor,
-    repeats_by_one,
+    whole_cell_steps,
     symmetric,
 )
 from calibration.fitting import Grid, fit_sections, translation
@@ -33,6 +34,10 @@ _SETTLED = 0.1
 _FEWEST_CELLS = 30
 _IN_PLACE = 0.12
 _LEAST_IN_SIGHT = 0.72
+_FEWEST_WALLS = 6
+_ALIKE_BRIGHTNESS = 0.15
+_LONG_WALL_SHARE = 0.36
+_FEWEST_OVERRUNNING = 3
 _FEWEST_IN_A_SECTION = 8
 _PLENTY_IN_A_SECTION = 24
 
@@ -54,9 +59,11 @@ class Survey:
 
     @property
     def is_whole(self) -> bool:
-        """Whether all four sections are in sight."""
+        """Whether all four sections of a real board are in sight."""
         return bool(
-            self.visible.mean() >= _LEAST_IN_SIGHT and by_section(self.floor).min() >= _FEWEST_IN_A_SECTION
+            self.visible.mean() >= _LEAST_IN_SIGHT
+            and by_section(self.floor).min() >= _FEWEST_IN_A_SECTION
+            and self._has_printed_walls()
         )
 
     @property
@@ -80,6 +87,17 @@ class Survey:
                 np.interp(anchored, (0.25, 0.7), (0, 1)),
                 0.3 if self.overruns else 1.0,
             )
+        )
+
+    def _has_printed_walls(self) -> bool:
+        """A plain grid has none. And they are one cell long: if most are two, our cells are halves."""
+        north, east, south, west = self.bars
+        both_ways = (east[:, :-1] & west[:, 1:], (south[:-1] & north[1:]).T)
+        away_from_seams = np.delete(both_ways, np.s_[HALF - 2 : HALF + 1], axis=2)
+        walls = away_from_seams.sum(axis=(1, 2))
+        continued = (away_from_seams[:, 1:] & away_from_seams[:, :-1]).sum(axis=(1, 2))
+        return bool(
+            walls.sum() >= _FEWEST_WALLS and (continued < np.maximum(3, _LONG_WALL_SHARE * walls)).all()
         )
 
     def _barred(self, sides: Iterable[int], row: int, columns: slice) -> float:
@@ -121,7 +139,7 @@ def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | N
         matched = with_ring.found[_INNER]
         if matched.sum() < _FEWEST_CELLS:
             return None
-        bars = bars_around(grey, with_ring.found, 3)[:, 1:-1, 1:-1]
+        bars = bars_around(grey, with_ring.found, 4)[:, 1:-1, 1:-1]
         ideal = CELL_MIDDLES[matched.ravel()]
         seen = ideal + with_ring.offsets[_INNER][matched]
         grid, pixels = Grid(view.homography, view.lens), view.to_image(seen)
@@ -130,13 +148,15 @@ def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | N
         view = replace(view, homography=fit.grid.homography, lens=fit.grid.lens, sections=fit.sections)
         if attempt and np.abs(before.to_board(view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max() < _SETTLED:
             break
-    if not repeats_by_one(detail, with_ring.found):
+    if whole_cell_steps(detail, with_ring.found) is not None:
         return None
     floor = matched.copy()
     floor[matched] = fit.errors < _IN_PLACE
     in_step = with_ring.found & (np.abs(with_ring.offsets).max(axis=2) < _IN_PLACE)
     view = replace(view, camera=recover_camera(view.homography, view.lens))
-    return Survey(view, visible[_INNER], matched, floor, bars, _overruns(in_step, bars))
+    return Survey(
+        view, visible[_INNER], matched, floor, bars, _overruns(in_step, cell_brightness(grey), bars)
+    )
 
 
 def _trust(bars: Array) -> Array:
@@ -146,12 +166,14 @@ def _trust(bars: Array) -> Array:
     return np.where(np.stack([east | west | at_edge, north | south | at_edge[:, None]], axis=-1), 0.03, 1.0)
 
 
-def _overruns(floor_with_ring: Array, bars: Array) -> list[tuple[int, int]]:
+def _overruns(floor_with_ring: Array, brightness: Array, bars: Array) -> list[tuple[int, int]]:
     overruns = []
     for side in range(4):
         beyond, edge = np.rot90(floor_with_ring, side)[:2, 1:-1]
-        runs_on = beyond & edge & ~np.rot90(bars[side], side)[0]
-        overruns += [
-            ((side + half) % 4, side) for half in (0, 1) if runs_on.reshape(2, HALF)[half].sum() >= 3
-        ]
+        outer, inner = np.rot90(brightness, side)[:2, 1:-1]
+        beyond = beyond & (np.abs(outer - inner) < _ALIKE_BRIGHTNESS * inner)
+        barred = np.rot90(bars[side], side)[0]
+        runs_on = (beyond & edge & ~barred).reshape(2, HALF).sum(axis=1) >= _FEWEST_OVERRUNNING
+        unbordered = (edge & barred).reshape(2, HALF).sum(axis=1) < _FEWEST_OVERRUNNING
+        overruns += [((side + half) % 4, side) for half in (0, 1) if runs_on[half] and unbordered[half]]
     return overruns

@@ -16,9 +16,12 @@ _REACH = 26
 _SHORTEST_STEP = 4.5
 _LONGEST_STEP = 21
 _WEAKEST_REPEAT = 0.13
-_SIZE_PENALTY = 0.35
+_SIZE_PENALTY = 0.22
 _PALE = 0.5
-_FAINT = (0.12, 0.56)
+_BOLD = 0.56
+_LINE_DEPTH = 0.05
+_FAINTEST_WALLS = 0.05
+_CLEAR_WALLS = 0.25
 _WIDER_THAN_PRINT = np.ones((9, 9), np.uint8)
 _MOST_PIXELS = 6_000_000
 
@@ -35,7 +38,7 @@ class Seed:
 
     centre: Array
     steps: Array
-    strength: float
+    promise: float
 
     @property
     def cell_pixels(self) -> float:
@@ -43,34 +46,45 @@ class Seed:
 
 
 def seeds_by_level(pyramid: Pyramid, *, board_like: bool) -> Iterator[list[Seed]]:
-    """The seeds of each level, strongest first. Coarse levels are cheap, and come first.
+    """The seeds of each level, most promising first. Coarse levels are cheap, and come first.
 
-    They come either from the patches that are pale and faint, as the board's nearly always are, or from the rest.
+    They come either from patches like the board's (pale, faintly printed, with a few walls) or from the rest.
     """
     pale = _PALE * np.percentile(pyramid.levels[-1], 95)
     for level in reversed(range(len(pyramid.levels))):
         grey = pyramid.levels[level]
         if grey.size > _MOST_PIXELS or min(grey.shape) < PATCH:
             return
-        smooth = cv2.GaussianBlur(grey.astype(np.float32), (5, 5), 0.7)
         stride = int(np.clip(np.sqrt(grey.size) / 12, PATCH * 0.375, PATCH))
         seeds = []
         for top, left in product(_starts(grey.shape[0], stride), _starts(grey.shape[1], stride)):
-            patch = smooth[top : top + PATCH, left : left + PATCH]
-            darkness = _thin_darkness(patch)
-            mean_darkness = cv2.mean(darkness)[0]
-            is_board_like = cv2.mean(patch)[0] > pale and _FAINT[0] < mean_darkness < _FAINT[1]
+            patch = grey[top : top + PATCH, left : left + PATCH]
+            is_pale = cv2.mean(patch)[0] > pale
+            if board_like and not is_pale:
+                continue
+            depth = _depth_of_print(patch)
+            # Walls count little more than lines.
+            darkness = depth / (depth + _LINE_DEPTH)
+            walls = _wall_depth(depth)
+            is_board_like = is_pale and cv2.mean(darkness)[0] < _BOLD and walls > _FAINTEST_WALLS
             if is_board_like == board_like and (found := _repeat_of(darkness)):
                 centre = np.array([left, top]) + (PATCH - 1) / 2
-                seeds.append(Seed(centre * 2**level, found[0] * 2**level, found[1]))
-        yield sorted(seeds, key=lambda seed: -seed.strength)
+                promise = found[1] * min(walls + _FAINTEST_WALLS, _CLEAR_WALLS)
+                seeds.append(Seed(centre * 2**level, found[0] * 2**level, promise))
+        yield sorted(seeds, key=lambda seed: -seed.promise)
 
 
-def _thin_darkness(patch: Array) -> Array:
-    """How much darker than the floor around it each pixel is, from 0 to 1. Walls count little more than lines."""
-    floor = cv2.morphologyEx(patch, cv2.MORPH_CLOSE, _WIDER_THAN_PRINT)
-    depth = floor - patch
-    return depth / (depth + 0.05 * floor + 0.3)
+def _depth_of_print(patch: Array) -> Array:
+    """By what share each pixel is darker than the floor around it."""
+    smooth = cv2.GaussianBlur(patch.astype(np.float32), (5, 5), 0.7)
+    floor = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, _WIDER_THAN_PRINT)
+    return (floor - smooth) / (floor + 6)
+
+
+def _wall_depth(depth: Array) -> float:
+    """How far the darkest few pixels stand out from the lines. In tiles and cloth, none do."""
+    ranked = np.sort(depth[::3, ::3], axis=None)
+    return float(ranked[int(0.985 * len(ranked))] - ranked[int(0.85 * len(ranked))])
 
 
 def _starts(length: int, stride: int) -> range:
@@ -95,7 +109,7 @@ def _repeat_of(patch: Array) -> tuple[Array, float] | None:
         return None
     heights = likeness[rows, columns]
     strong = np.nonzero(heights > 0.5 * heights.max())[0]
-    shortest = strong[np.argsort(_LAG_LENGTH[rows[strong], columns[strong]])][:7]
+    shortest = strong[np.argsort(_LAG_LENGTH[rows[strong], columns[strong]])][:9]
     peaks = [_summit(likeness, rows[index], columns[index]) for index in shortest]
 
     def height(step: complex) -> float:
