@@ -14,6 +14,8 @@ class ExpectedTry:
     puzzle: Puzzle
     rules: Rules
     bid: int | None
+    start_in_doubt: bool = False
+    """The game will turn any verdict into an unsure one, and so must the export."""
 
 
 @dataclass(frozen=True)

@@ -64,10 +64,10 @@ def can_follow(game: Game, live: Live) -> bool:
 
 def follow(draft: Draft) -> None:
     """Have the camera follow the current try from its start, if it can."""
-    playing, live = draft.round, draft.live
+    playing, live, rules = draft.round, draft.live, draft.game.options.rules
     if playing.puzzle and playing.current and can_follow(draft.game, live):
         name = f"r{playing.id}-{live.seed % 0x10000:04x}-{live.tries_followed}"
-        attempt = ExpectedTry(name, playing.puzzle, draft.game.options.rules, playing.current.bid)
+        attempt = ExpectedTry(name, playing.puzzle, rules, playing.current.bid, bool(playing.start.unsure))
         draft.change_live(following=Following(attempt, draft.now), tries_followed=live.tries_followed + 1)
 
 
