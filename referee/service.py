@@ -1,6 +1,5 @@
 """Puts a whole table together. The demo, the tests and the Pi differ only in their camera and their pins."""
 
-import json
 import logging
 import time
 from collections.abc import Callable
@@ -13,20 +12,20 @@ import web
 from engine.errors import InputError, RefusedError
 from engine.game import commands
 from engine.game.events import Tick
-from engine.game.options import DEFAULT_OPTIONS, options_json
 from engine.game.transition import expectation
 from engine.notation import Json
 from engine.phrases import Phrase, say
 from hardware.cameras import Camera, open_camera
 from hardware.errors import HardwareError
 from hardware.notify import Notifier
-from hardware.panel import Panel, Status
+from hardware.panel import Panel
 from hardware.power import can_power_off, power_off
 from referee.demo import Demo
 from referee.journal import Journal
 from referee.settings import Settings
 from referee.solving import BackgroundSolver
 from referee.table.access import Access
+from referee.table.game_settings import apply_edited_settings
 from referee.table.history import History
 from referee.table.loop import GameLoop
 from referee.table.panel_link import PanelLink
@@ -74,7 +73,7 @@ class Service:
             self.loop.start()
             parts.callback(self.loop.stop)
             parts.callback(self._pause_hourglass)
-            self._apply_game_settings()
+            apply_edited_settings(settings.game_table, self._journal, self.loop)
             self.sight.start()
             parts.callback(self.sight.stop)
             server.start()
@@ -124,20 +123,10 @@ class Service:
         self.panel = link.panel
         self.panel.start()
         parts.callback(self.panel.close)
-        self.loop.followers += [link.follow, lambda *_: self._signal_camera()]
-
-    def _signal_camera(self) -> None:
-        state = self.sight.describe()["state"]
-        status = {
-            "none": Status.READY,
-            "ready": Status.READY,
-            "starting": Status.STARTING,
-            "no_board": Status.NO_BOARD,
-        }
-        # A sound in mid-round could be taken for the hourglass or a fault.
-        self.panel.signal(
-            status.get(state, Status.NO_CAMERA), sound=self.loop.session.game.open_round is None
-        )
+        self.loop.followers += [
+            link.follow,
+            lambda *_: link.signal(self.sight.describe()["state"], self.loop.session),
+        ]
 
     def _open_camera(self, parts: ExitStack) -> Camera | None:
         source = self._settings.camera_source
@@ -165,18 +154,6 @@ class Service:
             cause = getattr(error, "strerror", None) or error
             message = f"Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port."
             raise InputError("cannot_listen", message) from error
-
-    def _apply_game_settings(self) -> None:
-        """What was edited in the file since the last start goes before what was chosen on the page."""
-        earlier = json.loads(self._journal.note("game_settings") or "{}")
-        now = dict(self._settings.game_table)
-        if now != earlier:
-            defaults, wanted = options_json(DEFAULT_OPTIONS), options_json(self._settings.game)
-            edited = {key for key in earlier | now if earlier.get(key) != now.get(key)} & defaults.keys()
-            if "rules" in edited:
-                edited |= vars(DEFAULT_OPTIONS.rules).keys()
-            self.loop.submit(commands.Request(commands.SetOptions({key: wanted[key] for key in edited})))
-            self._journal.set_note("game_settings", json.dumps(now))
 
     def _pause_hourglass(self) -> None:
         """This stores the exact time left. After a power cut it is the time left at the last step."""

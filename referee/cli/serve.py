@@ -3,6 +3,7 @@
 import argparse
 import logging
 import signal
+import sys
 from dataclasses import replace
 
 import cv2
@@ -28,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.WARNING, format="referee: %(message)s")
-    cv2.setNumThreads(1)  # Vision has its own threads, and must leave a core to the pages and the button.
+    tune_process()
     settings = _with_flags(chosen_settings(options), options)
     stop_signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -39,6 +40,13 @@ def run(options: argparse.Namespace) -> int:
         while not stop_signals and not service.stopping.wait(0.1):
             pass
     return 0
+
+
+def tune_process() -> None:
+    """Keep vision from holding up the pages and the button."""
+    cv2.setNumThreads(1)
+    # A press passes through three threads, and each would wait 5 ms for a busy one to yield.
+    sys.setswitchinterval(0.0005)
 
 
 def _port(text: str) -> int:

@@ -14,7 +14,14 @@ from engine.game.transition import Result
 from engine.game.tries import moves_so_far
 from engine.notation import Json
 from engine.verdict import Outcome
-from hardware.panel import Count, Display, Held, Hold, Hourglass, Panel, Paused, Press, Sound
+from hardware.panel import Count, Display, Held, Hold, Hourglass, Panel, Paused, Press, Sound, Status
+
+_STATUS = {
+    "none": Status.READY,
+    "ready": Status.READY,
+    "starting": Status.STARTING,
+    "no_board": Status.NO_BOARD,
+}
 
 
 class PanelLink:
@@ -61,6 +68,10 @@ class PanelLink:
             and may_shut_down(result.session.game)
         ):
             self.panel.arm(self._held, Hold.LONG)
+
+    def signal(self, camera_state: str, session: Session) -> None:
+        # A sound in mid-round could be taken for the hourglass or a fault.
+        self.panel.signal(_STATUS.get(camera_state, Status.NO_CAMERA), sound=session.game.open_round is None)
 
     def _arm(self, press: Press, before: Session, after: Session) -> None:
         """A press that bids never cancels its own hourglass, nor shuts down, however long the hand rests."""
