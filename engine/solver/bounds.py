@@ -17,7 +17,7 @@ from engine.solver.kernels.tables import (
     transpose,
 )
 
-_RUNNERS, _HELPERS = np.uint8(1), np.uint8(0)
+_RUNNERS, _HELPERS = True, False
 _USUAL_STOPS = 8192
 
 

@@ -12,7 +12,10 @@ def main() -> int:
             "No folder can keep the compiled solver. Set NUMBA_CACHE_DIR to a writable one.", file=sys.stderr
         )
         return 1
-    compile_solver()
+    try:
+        compile_solver()
+    except KeyboardInterrupt:
+        return 130
     print(f"The solver is compiled, in {folder}.")
     return 0
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, event
@@ -15,6 +16,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # numba notices a change only in a kernel's own file, not in the helpers that it calls from others.
 _SOURCE_STAMP = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
+widen = cast(Callable[[Any], int], np.int64)
+"""Makes a byte a signed word. In numba `int` leaves it a byte, and unsigned mixed with signed is a float."""
 
 _kernels: list[tuple[Any, tuple[Any, ...]]] = []
 

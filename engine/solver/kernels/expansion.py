@@ -9,7 +9,7 @@ helpers. Each has a column in `weights`, which turns the robots' cells into an i
 
 import numpy as np
 
-from engine.solver.kernels.compiler import helper
+from engine.solver.kernels.compiler import helper, widen
 from engine.solver.kernels.sliding import (
     ILLEGAL,
     PLACE_BITS,
@@ -83,7 +83,7 @@ def _unpack(batch: Record) -> None:
             batch.restricted[slot, lane] = place_in(position, slot) >> 8 | is_barred
         for lane in range(LANES):
             for direction in range(4):
-                batch.cells_along[direction, slot, lane] = along(np.int64(batch.cells[slot, lane]), direction)
+                batch.cells_along[direction, slot, lane] = along(widen(batch.cells[slot, lane]), direction)
 
 
 @helper
@@ -119,7 +119,7 @@ def _slide_all(game: Record, batch: Record, size: int, slot: int, direction: int
             gap = min(gap, np.uint8(batch.cells_along[direction, other, lane] - own - 1))
         batch.gaps[lane] = gap
     for lane in range(size):
-        cell = np.int64(batch.cells[slot, lane])
+        cell = widen(batch.cells[slot, lane])
         place = cell + min(batch.gaps[lane], game.runs[cell, direction]) * step(direction) & 255
         heading = direction
         if game.barriers[0, place] | batch.restricted[slot, lane]:

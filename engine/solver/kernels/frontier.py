@@ -9,7 +9,7 @@ misses overlap.
 import numpy as np
 from numba import from_dtype, int64, uint8
 
-from engine.solver.kernels.compiler import helper, kernel, prefetch
+from engine.solver.kernels.compiler import helper, kernel, prefetch, widen
 from engine.solver.kernels.expansion import (
     BARRED_SHIFT,
     BATCH,
@@ -56,7 +56,7 @@ BATCHES = from_dtype(BATCH)[::1]
 def _home(seen: Array, position: int) -> int:
     mixed = np.uint64(position & _KEY_MASK) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
-    return int(np.int64((mixed >> np.uint64(32)) * np.uint64(len(seen)) >> np.uint64(32)))
+    return widen((mixed >> np.uint64(32)) * np.uint64(len(seen)) >> np.uint64(32))
 
 
 @helper
@@ -113,13 +113,13 @@ def _gather(search: Record, batch: Record, nodes: Array) -> int:
     for lane in range(size):
         node = nodes[np.uint64(batch.nodes[lane])]
         batch.positions[lane], batch.wanted[lane] = node.position, min(level - node.depth - 1, 255)
-    return int(size)
+    return size
 
 
 @helper
 def _postpone(search: Record, batch: Record, nodes: Array, size: int) -> None:
     for lane in range(size):
-        delay = np.int64(batch.delays[lane])
+        delay = widen(batch.delays[lane])
         due = NEVER if delay >= NONE_LEFT else search.level + 1 + delay
         nodes[np.uint64(batch.nodes[lane])].due = due
         search.next_level = min(search.next_level, due)

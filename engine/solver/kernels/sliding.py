@@ -11,7 +11,7 @@ import numpy as np
 from numba import from_dtype, int64, uint8
 from numpy.typing import NDArray
 
-from engine.solver.kernels.compiler import helper, kernel
+from engine.solver.kernels.compiler import helper, kernel, widen
 
 Record = Any
 Array = NDArray[Any]
@@ -78,11 +78,11 @@ def straight_end(game: Record, others: int, cell: int, direction: int) -> int:
 
     A robot on this cell, behind it or in another line seems further away than the wall.
     """
-    steps = np.int64(game.runs[cell & 255, direction & 3])
+    steps = widen(game.runs[cell & 255, direction & 3])
     gaps = (along(others, direction) | 256 * EVERY_SLOT) - ((along(cell, direction) & 255) + 1) * EVERY_SLOT
     for slot in range(SLOTS):
         steps = min(steps, place_in(gaps, slot) & 255)
-    return int(cell + steps * step(direction))
+    return cell + steps * step(direction)
 
 
 @helper

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import from_dtype, int64
 
-from engine.solver.kernels.compiler import helper, kernel
+from engine.solver.kernels.compiler import helper, kernel, widen
 from engine.solver.kernels.sliding import (
     CELLS,
     GAMES,
@@ -83,10 +83,8 @@ def may_arrive(games: Array, stops: Array) -> bool:
             for slot in range(stop.slot, game.peers[stop.slot, 1]):
                 if not visitors[stop.blocker] & ~(1 << slot):
                     continue
-                for place in range(np.int64(stop.start), 4 * CELLS, CELLS):
-                    after = place_after(
-                        game, place, np.int64(stop.direction), np.int64(stop.end), stop.deflected
-                    )
+                for place in range(widen(stop.start), 4 * CELLS, CELLS):
+                    after = place_after(game, place, widen(stop.direction), widen(stop.end), stop.deflected)
                     if not reached[slot, place] or after == ILLEGAL:
                         continue
                     if slot < game.runners and after == game.goal:

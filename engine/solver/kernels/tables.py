@@ -8,9 +8,9 @@ more than one, which the search relies on.
 """
 
 import numpy as np
-from numba import uint8
+from numba import boolean, uint8
 
-from engine.solver.kernels.compiler import helper, kernel
+from engine.solver.kernels.compiler import helper, kernel, widen
 from engine.solver.kernels.sliding import CELLS, GAMES, NO_BARRIER, NOWHERE, Array, Record, along
 from engine.solver.kernels.stops import STOPS
 
@@ -56,8 +56,8 @@ def _pass_over(row: Array, ahead: Array) -> bool:
     return bool(change)
 
 
-@kernel(GAMES, uint8, uint8[:, ::1], allocates=True)
-def spread(games: Array, of_runners: int, rows: Array) -> None:
+@kernel(GAMES, boolean, uint8[:, ::1], allocates=True)
+def spread(games: Array, of_runners: bool, rows: Array) -> None:
     """Let the robot that numbers the rows move first, stopping anywhere. Each column is solved apart."""
     game = games[0]
     first_slot, end_slot = 0, game.runners
@@ -166,10 +166,10 @@ def seed_second_blocker(runner_stops: Array, helper_stops: Array, pair: Array, b
         stop = runner_stops[index]
         if stop.blocker != NOWHERE:
             for cell in range(CELLS):
-                _seed_both_ways(blocked[stop.start], np.int64(stop.blocker), cell, pair[stop.end, cell] + 1)
+                _seed_both_ways(blocked[stop.start], widen(stop.blocker), cell, pair[stop.end, cell] + 1)
     for cell in range(CELLS):
         for index in range(len(helper_stops)):
             stop = helper_stops[index]
             if stop.blocker != NOWHERE:
                 moves = pair[cell, stop.end] + 1
-                _seed_both_ways(blocked[cell], np.int64(stop.start), np.int64(stop.blocker), moves)
+                _seed_both_ways(blocked[cell], widen(stop.start), widen(stop.blocker), moves)

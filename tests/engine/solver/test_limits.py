@@ -2,10 +2,12 @@ import tracemalloc
 from itertools import count
 
 import pytest
+from numba.core import event
 
 from engine.rules import CLASSIC
 from engine.solver import Limit, solve, solve_plainly
 from engine.solver.fast import compile_kernels
+from engine.solver.kernels.compiler import _kernels
 from tests.engine.solver.arenas import long_puzzle, puzzle
 
 both_solvers = pytest.mark.parametrize("solver", [solve, solve_plainly], ids=["fast", "plain"])
@@ -46,3 +48,11 @@ def test_a_search_allocates_no_more_than_its_limit(megabytes):
     finally:
         tracemalloc.stop()
     assert megabytes / 3 < peak / 1e6 <= megabytes
+
+
+def test_once_the_kernels_are_loaded_no_search_compiles():
+    compile_kernels()
+    with event.install_recorder("numba:compile") as compilations:
+        assert solve(long_puzzle(), CLASSIC).count == 14
+    assert compilations.buffer == []
+    assert [len(dispatcher.signatures) for dispatcher, _ in _kernels] == [1] * len(_kernels)
