@@ -1,0 +1,48 @@
+"""Real tables for the tests of routes and pages."""
+
+import time
+from dataclasses import replace
+
+from engine.faces import catalogue_board
+from engine.game.commands import Request, SetOptions
+from engine.notation import board_json
+from referee.service import Service
+from referee.settings import ServerOptions, Settings
+
+SECTIONS = ["1A", "2A", "3A", "4A"]
+BOARD = board_json(catalogue_board(SECTIONS))
+ROBOTS = {"red": [0, 0], "green": [15, 15], "blue": [15, 0], "yellow": [0, 15]}
+CHIP, WAY = "red-square", ["down", "right", "up"]
+"""Red gets there by itself."""
+
+
+def open_table(folder, camera="none", game=None, **options):
+    """The solver is off unless `game` switches it on, since each search starts a process."""
+    settings = replace(
+        Settings(),
+        camera_source=camera,
+        server=ServerOptions(port=0, data=folder),
+    )
+    service = Service(settings, **options)
+    service.submit(Request(SetOptions({"show_solution": False, **(game or {})})))
+    return service
+
+
+def wait_until(is_true, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := is_true()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return found
+
+
+def post(client, path, **body):
+    response = client.post(f"/api/{path}", json=body)
+    assert response.status_code == 200, response.json
+    return response.json
+
+
+def refusal(response):
+    assert set(response.json) == {"code", "error"}
+    assert response.json["error"]
+    return response.status_code, response.json["code"]
