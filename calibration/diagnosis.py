@@ -5,14 +5,21 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from calibration.geometry import Image
 from calibration.growing import Patchwork
+from calibration.placing import wall_share
 from calibration.pyramid import Pyramid
 
-# Grey levels that the brightest hundredth of a usable picture reaches, and its palest half stays under.
+# Grey levels that the brightest hundredth of a usable picture reaches, and that a fifth of it must not pass.
 _DARK = 48
 _BURNT = 250
+_BURNT_SHARE = 0.2
 _SMALL_SIDE = 200
 _FEWEST_CELLS = 16
+_SMALLEST_BOARD_SHARE = 0.12
+_LARGEST_BOARD_SHARE = 0.8
+_MOST_CHEQUERS = 100
+_CLEAR_WALL_SHARE = 0.045
 _SOLID = 0.6
 _BLURRED = 0.2
 
@@ -20,18 +27,19 @@ _BLURRED = 0.2
 def explain(pyramid: Pyramid, board_parts: Sequence[Patchwork], other_patterns: Sequence[Patchwork]) -> str:
     """The code of a `NoBoardError`, given the lattices that were found and refused."""
     grey = next((level for level in pyramid.levels if max(level.shape) <= 800), pyramid.levels[-1])
-    middle, brightest = np.percentile(grey[::2, ::2], (60, 99))
     if min(pyramid.size) < _SMALL_SIDE:
         return "too_small"
-    if brightest < _DARK:
+    if np.percentile(grey, 99) < _DARK:
         return "too_dark"
-    if any(_is_solid(patchwork) for patchwork in board_parts):
+    if any(_is_solid(part) and wall_share(part) > _CLEAR_WALL_SHARE for part in board_parts):
         return "partial_board"
-    if any(_is_another_board(patchwork) for patchwork in other_patterns):
+    if _is_blurred(grey):
+        return "blurred"
+    if any(_is_another_board(patchwork, pyramid.levels[0].size) for patchwork in other_patterns):
         return "other_game"
-    if middle > _BURNT and grey.min() < _BURNT:
+    if _BURNT_SHARE < (grey > _BURNT).mean() < 1:
         return "too_bright"
-    return "blurred" if _is_blurred(grey) else "no_board"
+    return "no_board"
 
 
 def _is_solid(patchwork: Patchwork) -> bool:
@@ -40,17 +48,19 @@ def _is_solid(patchwork: Patchwork) -> bool:
     return bool(found.sum() >= _FEWEST_CELLS and cv2.blur(found * 1.0, (3, 3))[found > 0].mean() > _SOLID)
 
 
-def _is_another_board(patchwork: Patchwork) -> bool:
-    """A chequer, or a grid that ends within the picture. Tiles and cloth run on out of it."""
+def _is_another_board(patchwork: Patchwork, picture_area: int) -> bool:
+    """A large grid that ends within the picture, or a chequer of few squares. Cloth and tiles run on."""
     found = patchwork.found.astype(np.uint8)
-    if not _is_solid(patchwork):
+    middle = np.argwhere(found).mean(axis=0)[::-1]
+    share = found.sum() * patchwork.grid.cell_pixels(middle) ** 2 / picture_area
+    if not _is_solid(patchwork) or share < _SMALLEST_BOARD_SHARE:
         return False
     around = cv2.dilate(found, None, iterations=2) > found
-    has_edges = patchwork.visible[around].mean() > 0.7 and found[0].sum() + found[-1].sum() == 0
-    return patchwork.is_bold or bool(has_edges)
+    has_edges = around.any() and patchwork.visible[around].mean() > 0.7 and share < _LARGEST_BOARD_SHARE
+    return bool(has_edges or (patchwork.is_bold and found.sum() / share < _MOST_CHEQUERS))
 
 
-def _is_blurred(grey: np.ndarray) -> bool:
+def _is_blurred(grey: Image) -> bool:
     """Whether there are strong edges, and even the steepest of them is wide."""
     smooth = cv2.blur(grey, (3, 3))
     near, far = (

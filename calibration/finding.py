@@ -95,5 +95,6 @@ def _view_of(pyramid: Pyramid, patchwork: Patchwork, placement: Placement) -> Bo
     survey = refine(pyramid, rough, patchwork.cell)
     if survey is None or not survey.is_whole:
         return None
-    confidence = min(placement.lead / _FULL_LEAD, survey.confidence)
+    # Wide gaps and a tight frame both shorten the lead, though the place is plain.
+    confidence = min(1 if survey.is_framed else placement.lead / _FULL_LEAD, survey.confidence)
     return replace(survey.view, confidence=confidence) if confidence >= _HOPELESS else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -34,6 +35,7 @@ _SETTLED = 0.1
 _FEWEST_CELLS = 30
 _IN_PLACE = 0.12
 _LEAST_IN_SIGHT = 0.72
+_PLAINLY_BARRED = 0.8
 _FEWEST_WALLS = 6
 _ALIKE_BRIGHTNESS = 0.15
 _LONG_WALL_SHARE = 0.36
@@ -75,8 +77,7 @@ class Survey:
     def confidence(self) -> float:
         """That of the weakest evidence: a section's floor, how well it fits, the border or the centre."""
         floor = by_section(self.floor)
-        centre = self._barred(range(4), HALF + 1, _CENTRE)
-        borders = [self._barred([side], 0, slice(None)) for side in range(4)]
+        centre, *borders = self._frame
         # Along each axis, two of the three must hold: glare, an arm or the frame may take the third.
         anchored = min(sorted([borders[axis], centre, borders[axis + 2]])[1] for axis in (0, 1))
         return float(
@@ -89,6 +90,19 @@ class Survey:
             )
         )
 
+    @property
+    def is_framed(self) -> bool:
+        """Whether the centre and every border in sight are plainly where they belong."""
+        return min(self._frame) > _PLAINLY_BARRED
+
+    @cached_property
+    def _frame(self) -> list[float]:
+        """How much is seen of the bar around the centre, then of the north, east, south and west borders."""
+        centre = self._barred(range(4), HALF + 1, _CENTRE)
+        # A border that the picture cuts off says nothing against the centre.
+        borders = [self._barred([side], 0, slice(None)) if self._shows(side) else centre for side in range(4)]
+        return [centre, *borders]
+
     def _has_printed_walls(self) -> bool:
         """A plain grid has none. And they are one cell long: if most are two, our cells are halves."""
         north, east, south, west = self.bars
@@ -99,6 +113,10 @@ class Survey:
         return bool(
             walls.sum() >= _FEWEST_WALLS and (continued < np.maximum(3, _LONG_WALL_SHARE * walls)).all()
         )
+
+    def _shows(self, side: int) -> bool:
+        border = np.rot90(CELL_MIDDLES.reshape(SIZE, SIZE, 2), side)[0] + 0.6 * _OUTWARDS[side]
+        return bool(is_inside(self.view.to_image(border), self.view.size).mean() > 0.25)
 
     def _barred(self, sides: Iterable[int], row: int, columns: slice) -> float:
         """The share of floor cells with a bar to the north, in one row of the board turned to each side.
