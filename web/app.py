@@ -43,6 +43,8 @@ def create_app(supplied: Backend) -> Flask:
     app = Flask(__name__)
     app.extensions["referee"] = Context(supplied, Guard(supplied))
     Babel(app, locale_selector=_choose_language).domain_instance = _PoDomain()
+    for language in LANGUAGES:
+        catalogue(language)  # Now, rather than in the middle of a round.
     app.jinja_env.globals.update(language=client_language)
     app.before_request(_check_request)
     app.after_request(_add_headers)
