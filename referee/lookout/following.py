@@ -63,7 +63,7 @@ class FollowedTry:
         self._filming: Future[None] | None = None
         self._newest: Shot | None = None
         self._is_lost = False
-        self._doubt: Doubt | None = None
+        self._doubt = Doubt.START if attempt.start_in_doubt else None
         backstage.shelf.announce(attempt.id)
 
     @property

@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import replace
 from queue import SimpleQueue
 from random import Random
 
@@ -22,7 +23,7 @@ from referee.demo import SimulatedCamera
 from referee.lookout import InlineWorker, Lookout, Shelf, status
 from referee.lookout.corners import load_corners, save_corners
 from referee.lookout.lookout import FAULT_SHOWN_SECONDS
-from referee.try_file import read_try
+from referee.try_file import Doubt, read_try
 from simulation.table import SimulatedTable, showroom
 from simulation.ways import right_plan
 from vision.following import Tracker
@@ -100,6 +101,14 @@ def test_an_eager_player_is_followed_from_the_last_clear_frame_and_counted_move_
     assert read_try(rig.folder / "replays" / "r1.try").judged() == verdict
     assert rig.shelf.get("r1.webp")[8:12] == b"WEBP"
     assert rig.told(TableSeen)[-1].robots == rig.table.robots
+
+
+def test_the_export_of_a_try_from_a_doubtful_start_is_unsure_too(rig):
+    expectation, _ = rig.easy_try()
+    rig.lookout.expect(replace(expectation, attempt=replace(expectation.attempt, start_in_doubt=True)))
+    rig.run(0.3)
+    rig.lookout.stop()
+    assert read_try(rig.folder / "replays" / "r1.try").doubt is Doubt.START
 
 
 def test_a_dead_camera_is_shown_and_the_board_found_again_afterwards(rig, monkeypatch):
