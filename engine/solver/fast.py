@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy.ma  # noqa: F401 (numba would import it during the first search)
+
 from engine.board import Puzzle
 from engine.rules import Rules
 from engine.solver.bounds import is_out_of_reach, make_bound, table_bytes

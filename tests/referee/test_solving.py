@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX sign
 
 PATIENCE = 300
 SHORT = puzzle("red:A1", "red:P16")
-ENDLESS = puzzle("red:A1 green:P1 blue:A16 yellow:P16 black:B1", "red:E12")
+SLOW = puzzle("red:A1 green:P1 blue:A16 yellow:P16 black:B1", "red:E12")
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def python(*arguments, **environment):
 
 def test_a_new_puzzle_replaces_the_one_being_solved(solver, children):
     answers = queue.Queue()
-    solver.start(ENDLESS, CLASSIC, answers.put)
+    solver.start(SLOW, CLASSIC, answers.put)
     first = children()
     solver.start(long_puzzle(), CLASSIC, answers.put)
     assert first.wait(PATIENCE) < 0
@@ -63,7 +63,7 @@ def test_a_new_puzzle_replaces_the_one_being_solved(solver, children):
 
 def test_the_child_gives_way_and_closing_ends_it_without_an_answer(solver, children):
     answers = []
-    solver.start(ENDLESS, CLASSIC, answers.append)
+    solver.start(SLOW, CLASSIC, answers.append)
     child = children()
     while os.getpriority(os.PRIO_PROCESS, child.pid) < 19:
         time.sleep(0.01)
@@ -83,7 +83,7 @@ def test_a_child_that_dies_is_replaced_once(solver, children, deaths, count, lim
 
 
 def test_the_child_ends_without_an_answer_when_its_parents_pipe_closes(children):
-    request = pickle.dumps((ENDLESS, CLASSIC, PATIENCE, 1000))
+    request = pickle.dumps((SLOW, CLASSIC, PATIENCE, 1000))
     worker = [sys.executable, "-m", "referee.solving.worker"]
     assert subprocess.run(worker, input=request, capture_output=True, check=True).stdout == b""
 
