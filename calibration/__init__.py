@@ -2,12 +2,13 @@
 
 from calibration.advice import Advice, check_view
 from calibration.errors import CalibrationError, NoBoardError
-from calibration.finding import find_board
+from calibration.finding import SURE, find_board, snap_to_grid
 from calibration.following import BoardFollower
 from calibration.pose import Camera
 from calibration.view import BoardView
 
 __all__ = [
+    "SURE",
     "Advice",
     "BoardFollower",
     "BoardView",
@@ -16,4 +17,5 @@ __all__ = [
     "NoBoardError",
     "check_view",
     "find_board",
+    "snap_to_grid",
 ]

@@ -29,7 +29,7 @@ class Matches:
     found: Array
 
     def pieces(self) -> Array:
-        """A label from 1 up for each found cell, shared by neighbours that lie off alike, as a section's do."""
+        """A label for each found cell, shared by neighbours that lie off alike, as a section's do."""
         rows, columns = self.found.shape
         joints = np.zeros((2 * rows - 1, 2 * columns - 1), np.uint8)
         joints[::2, ::2] = self.found
@@ -84,7 +84,7 @@ def symmetric(cell: Array) -> Array:
 
 
 def likeness_by_offset(detail: Array, cell: Array) -> Array:
-    """Like `by_cell`: each cell's correlation with the average, at every offset from -1/2 to 1/2 of a cell."""
+    """Like `by_cell`: each cell's correlation with the average, at each offset up to half a cell."""
     pattern = cv2.copyMakeBorder(cell, _RIM, _RIM, _RIM, _RIM, cv2.BORDER_WRAP)
     pattern = pattern - pattern.mean()
     pattern /= np.linalg.norm(pattern) + 1e-6

@@ -33,13 +33,12 @@ def explain(pyramid: Pyramid, board_parts: Sequence[Patchwork], other_patterns: 
         return "too_dark"
     if any(_is_solid(part) and wall_share(part) > _CLEAR_WALL_SHARE for part in board_parts):
         return "partial_board"
-    if _is_blurred(grey):
-        return "blurred"
-    if any(_is_another_board(patchwork, pyramid.levels[0].size) for patchwork in other_patterns):
+    is_blurred = _is_blurred(grey)
+    if not is_blurred and any(_is_another_board(each, pyramid.levels[0].size) for each in other_patterns):
         return "other_game"
-    if _BURNT_SHARE < (grey > _BURNT).mean() < 1:
+    if (grey > _BURNT).mean() > _BURNT_SHARE:
         return "too_bright"
-    return "no_board"
+    return "blurred" if is_blurred else "no_board"
 
 
 def _is_solid(patchwork: Patchwork) -> bool:

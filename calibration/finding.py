@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+import numpy as np
+
 from calibration.diagnosis import explain
 from calibration.errors import NoBoardError
-from calibration.geometry import HALF, Image
+from calibration.geometry import BOARD_CORNERS, HALF, Image
 from calibration.growing import Patchwork, grow
 from calibration.placing import Placement, place, wall_share
 from calibration.pose import Camera
@@ -25,6 +27,7 @@ SURE = 0.5
 """Under this confidence, a view may be a row or a column off."""
 
 _HOPELESS = 0.2
+_FARTHEST_SNAP = 0.6
 _CONVINCING = 0.8
 # A placement that leads by a whole row of cells is beyond doubt.
 _FULL_LEAD = 16
@@ -64,6 +67,18 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
     if not views:
         raise NoBoardError(explain(pyramid, board_parts, other_patterns))
     return max(views, key=lambda view: view.confidence).upright()
+
+
+def snap_to_grid(image: Image, view: BoardView) -> BoardView:
+    """Fit a view from dragged corners to the printed grid, with its lens and gaps.
+
+    The view comes back unchanged if the grid cannot be made out, or is not near those corners.
+    """
+    survey = refine(Pyramid(image), view)
+    if survey is None or not survey.is_whole or survey.confidence < SURE:
+        return view
+    is_near = np.abs(view.to_board(survey.view.corners) - BOARD_CORNERS).max() < _FARTHEST_SNAP
+    return survey.view if is_near else view
 
 
 def _promising_seeds(pyramid: Pyramid, other_patterns: list[Patchwork]) -> Iterator[Seed]:

@@ -72,7 +72,7 @@ class Fit:
 
 
 def fit_pieces(grid: Grid, ideal: Array, pixels: Array, pieces: Array) -> Grid:
-    """Improve `grid` so that the `ideal` points fall on `pixels`. Each labelled piece may lie a little aside."""
+    """Improve `grid` so that the `ideal` points fall on `pixels`. Each piece may lie a little aside."""
     modes = np.kron(pieces[:, None] == np.unique(pieces), np.eye(2))
     return _fit(grid, ideal, pixels, 1.0, modes, np.full(modes.shape[1], _PIECE_SPREAD))[0]
 
@@ -88,7 +88,7 @@ def fit_sections(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> Fit:
 def _fit(
     grid: Grid, ideal: Array, pixels: Array, trust: Array | float, modes: Array, mode_spreads: Array
 ) -> tuple[Grid, Array, Array]:
-    """Gauss-Newton steps on the homography, the bend and the amount of each of the points' further `modes`."""
+    """Gauss-Newton steps on the homography, the bend and the points' further `modes` of moving."""
     middle = ideal.mean(axis=0)
     to_cells = translation(-middle) @ np.linalg.inv(grid.homography)
     lens = grid.lens

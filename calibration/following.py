@@ -15,7 +15,7 @@ from dataclasses import replace
 import numpy as np
 
 from calibration.errors import NoBoardError
-from calibration.finding import find_board
+from calibration.finding import SURE, find_board
 from calibration.fitting import homography_slopes, translation
 from calibration.geometry import BOARD_CORNERS, HALF, Array, Image, transform
 from calibration.jumps import find_jump, likeness, thumbnail
@@ -28,13 +28,22 @@ from calibration.view import BoardView
 # Distances are in cells.
 _STILL = 0.025
 _AGREEING = 0.06
+_EXACT = 0.1
 _NEW_POSE = 0.4
 _WORTH_REFITTING = 0.1
 
-_GLANCE = 10
+_STILL_SHARE = 0.75
+_SAME_LAYOUT = 0.6
+_GLANCE = 12
 _FEWEST_LANDMARKS = 7
 _STEPS = 5
-_STALE_SHARE = 0.8
+_FEWEST_TO_GO_ON = 5
+_STALE_LANDMARKS = 6
+
+# Times are in frames.
+_ROLL_CALL = 16
+_JUMP_PERIOD = 4
+_MOST_PATIENCE = 720
 _STALE_FRAMES = 45
 _FIRST_SEARCH = 4
 _SEARCH_PERIOD = 32
@@ -65,9 +74,10 @@ class BoardFollower:
 
     def follow(self, image: Image) -> BoardView:
         """The view for this frame: the very same object as before, unless the board has moved."""
+        self._frame += 1
         if (image.shape[1], image.shape[0]) == self.view.size and self._keep_up(image):
             self.lost_frames = 0
-            if self._stale_frames >= _STALE_FRAMES:
+            if self._frame % _ROLL_CALL == 0 and self._is_stale():
                 self._refresh(image)
         else:
             self.lost_frames += 1
@@ -79,40 +89,46 @@ class BoardFollower:
         self.view = self._posed = view
         self._landmarks = Landmarks(view, image)
         self._thumbnail = thumbnail(view, image)
-        self._stale_frames = 0
+        self._frame = 0
+        self._last_seen = np.zeros(len(self._landmarks), int)
+        self._patience = _STALE_FRAMES
 
     def _keep_up(self, image: Image) -> bool:
         homography = self.view.homography
-        glance = self._landmarks.measure(image, homography, _GLANCE)
-        if len(glance.places) >= _GLANCE - 1 and np.abs(glance.offsets).max() < _STILL:
-            self._stale_frames = 0
+        if self._frame % _ROLL_CALL and _is_still(self._landmarks.measure(image, homography, _GLANCE)):
             return True
         settled = self._settle(image, homography)
-        if settled is None and _is_due(self.lost_frames + 1, 1, 4):
+        if settled is None and _is_due(self.lost_frames + 1, 1, _JUMP_PERIOD):
             jump = find_jump(self._thumbnail, thumbnail(self.view, image))
             settled = None if jump is None else self._settle(image, homography @ jump)
-        if settled is None:
-            return False
-        moved, agreeing = settled
-        is_stale = agreeing < _STALE_SHARE * len(self._landmarks)
-        self._stale_frames = self._stale_frames + 1 if is_stale else 0
-        if moved is not homography:
-            self._move_to(moved)
-        return True
+        if settled is not None and settled is not homography:
+            self._move_to(settled)
+        return settled is not None
 
-    def _settle(self, image: Image, homography: Array) -> tuple[Array, int] | None:
-        """The homography that puts the landmarks in their places, and how many agree with it."""
+    def _settle(self, image: Image, homography: Array) -> Array | None:
+        """The homography that puts enough landmarks in their places: the given one, if that does."""
         for step in range(_STEPS):
             shifts = self._landmarks.measure(image, homography)
-            if len(shifts.places) < _FEWEST_LANDMARKS - 2:
+            if len(shifts.places) < _FEWEST_TO_GO_ON:
                 return None
             move, agreeing, size = _common_move(shifts)
-            if size < _STILL and step == 0:
-                return (homography, agreeing) if agreeing >= _FEWEST_LANDMARKS else None
-            homography = homography @ move
-            if size < _AGREEING and (step or agreeing > len(self._landmarks) / 2):
-                return (homography, agreeing) if agreeing >= _FEWEST_LANDMARKS else None
+            if not step and (np.abs(shifts.offsets).max(axis=1) < _STILL).sum() > _STILL_SHARE * len(
+                agreeing
+            ):
+                size = 0
+            if size >= _STILL or step:
+                homography = homography @ move
+            # Small moves are measured exactly at once, which spares a shaking video a second look.
+            if size < _AGREEING or (size < _EXACT and len(agreeing) > len(self._landmarks) / 2):
+                if len(agreeing) < _FEWEST_LANDMARKS:
+                    return None
+                self._last_seen[agreeing] = self._frame
+                return homography
         return None
+
+    def _is_stale(self) -> bool:
+        """Whether more landmarks have long been missing than robots that moved would explain."""
+        return bool((self._frame - self._last_seen > self._patience).sum() >= _STALE_LANDMARKS)
 
     def _move_to(self, homography: Array) -> None:
         view = replace(self.view, homography=homography / homography[2, 2])
@@ -126,8 +142,9 @@ class BoardFollower:
         self.view = view
 
     def _refresh(self, image: Image) -> None:
-        """Many landmarks have been missing for long. If no arm explains it, a section was moved or changed."""
-        self._stale_frames = 0
+        """Unless an arm is resting on the board, a section was moved or changed: remember it as it is."""
+        self._last_seen[:] = self._frame
+        self._patience = min(2 * self._patience, _MOST_PATIENCE)
         survey = refine(Pyramid(image), self.view)
         if survey is not None and survey.is_uncovered:
             change = np.abs(self.view.to_board(survey.view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max()
@@ -140,11 +157,11 @@ class BoardFollower:
             found = find_board(image, thorough=False)
         except NoBoardError:
             return
-        if found.confidence < 0.5:
+        if found.confidence < SURE:
             return
         turns = [found.turned(quarters) for quarters in range(4)]
         alike = [likeness(self._thumbnail, thumbnail(turn, image)) for turn in turns]
-        if max(alike) > 0.6:
+        if max(alike) > _SAME_LAYOUT:
             view = turns[int(np.argmax(alike))]
         else:
             # Another layout: north stays on the same side of the picture.
@@ -159,15 +176,21 @@ def _is_due(frames: int, first: int, period: int) -> bool:
     return frames >= first and (frames % period == 0 or (frames < period and frames.bit_count() == 1))
 
 
-def _common_move(shifts: Shifts) -> tuple[Array, int, float]:
-    """The homography that most landmarks moved by, how many did, and how far it takes them."""
+def _is_still(shifts: Shifts) -> bool:
+    """One landmark may differ, as a robot that is being nudged does."""
+    still = int((np.abs(shifts.offsets).max(axis=1) < _STILL).sum())
+    return still >= max(_FEWEST_TO_GO_ON, len(shifts.offsets) - 1)
+
+
+def _common_move(shifts: Shifts) -> tuple[Array, Array, float]:
+    """The homography that most landmarks moved by, which did, and how far it takes them."""
     slopes = homography_slopes(shifts.places - HALF)
     offsets = shifts.offsets.ravel()
     expected = np.tile(np.sort(shifts.offsets, axis=0)[len(shifts.offsets) // 2], len(shifts.offsets))
     for tolerance in (2 * _AGREEING, _AGREEING, _AGREEING / 2):
         squares = ((offsets - expected) ** 2).reshape(-1, 2).sum(axis=1)
-        weighted = slopes.T * np.repeat((1 + squares / tolerance**2) ** -2, 2)
+        weighted = slopes.T * np.repeat(shifts.trust / (1 + squares / tolerance**2) ** 2, 2)
         step = np.linalg.solve(weighted @ slopes + _STIFFNESS, weighted @ offsets)
         expected = slopes @ step
     move = _FROM_MIDDLE @ (np.eye(3) + np.append(step, 0).reshape(3, 3)) @ _TO_MIDDLE
-    return move, int((squares < _AGREEING**2).sum()), float(np.abs(expected).max())
+    return move, shifts.indices[squares < _AGREEING**2], float(np.abs(expected).max())

@@ -31,7 +31,7 @@ def likeness(before: Array, now: Array) -> float:
 
 
 def find_jump(before: Array, now: Array) -> Array | None:
-    """The turn and shift, in cells, that takes one thumbnail's board to the other's; a guess to be checked."""
+    """The turn and shift, in cells, from one thumbnail's board to the other's: a guess to be checked."""
     reach, side = _REACH_CELLS * _DETAIL, _BLOCK_CELLS * _DETAIL
     starts, ends = [], []
     for left, top in _BLOCKS * _DETAIL:

@@ -17,9 +17,13 @@ _DETAIL = 8  # pixels a cell
 _SIDE = 10
 _APART_CELLS = 1.6
 _ALIKE = 0.8
+_UNEXPLAINED = 0.05
 # Each pixel of a patch is the mean of four samples, against noise and aliasing.
 _SAMPLES = (np.arange(2 * _SIDE) - _SIDE + 0.5) / (2 * _DETAIL)
 _PATCH = np.column_stack([lattice(_SAMPLES, _SAMPLES), np.ones(4 * _SIDE**2)]).astype(np.float32)
+_BLUR = cv2.GaussianBlur(np.eye(_SIDE, dtype=np.float32), (1, 5), 0.9, borderType=cv2.BORDER_REPLICATE)
+# Blurs a flattened patch and takes its mean away, in one product.
+_SMOOTHING = np.kron(_BLUR, _BLUR).T @ (np.eye(_SIDE**2, dtype=np.float32) - np.float32(1 / _SIDE**2))
 _AXES = np.array([[0.5, 0], [0, 0.5], [0, 0]])
 _SIDES_FROM_AXES = np.array([[2, 0, -2], [0, 2, -2], [0, 0, 1]])
 
@@ -28,8 +32,11 @@ _SIDES_FROM_AXES = np.array([[2, 0, -2], [0, 2, -2], [0, 0, 1]])
 class Shifts:
     """Landmarks at `places` on the table's plane were seen `offsets` away, in cells."""
 
+    indices: Array
     places: Array
     offsets: Array
+    trust: Array
+    """Near 1 if the offset explains the whole change, and less for a landmark that is partly covered."""
 
 
 class Landmarks:
@@ -41,7 +48,7 @@ class Landmarks:
         self._axes = (self.places[:, None] + _AXES).reshape(-1, 2)
         self._mapped: tuple[Array, Array] | None = None
         self._looks = self._patches(image, view.homography, len(self))
-        self._to_offset = _offset_solvers(self._looks)
+        self._to_offset, self._sharpness = _offset_solvers(self._looks)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -52,8 +59,10 @@ class Landmarks:
         patches, looks = self._patches(image, homography, count), self._looks[:count]
         likeness = (patches * looks).sum(axis=1)
         offsets = (self._to_offset[:count] @ patches[:, :, None])[:, :, 0]
-        seen = likeness > _ALIKE
-        return Shifts(self.places[:count][seen], offsets[seen] / likeness[seen, None])
+        seen = np.nonzero(likeness > _ALIKE)[0]
+        explained = likeness**2 + np.einsum("ni,nij,nj->n", offsets, self._sharpness[:count], offsets)
+        trust = 1 / (1 + ((1 - explained[seen]) / _UNEXPLAINED) ** 2)
+        return Shifts(seen, self.places[seen], offsets[seen] / likeness[seen, None], trust)
 
     def _patches(self, image: Image, homography: Array, count: int) -> Array:
         """One row for each patch, with mean 0 and length 1, so that light does not matter."""
@@ -65,14 +74,8 @@ class Landmarks:
             self._mapped = homography, pixels.reshape(-1, 2 * _SIDE, 2)
         samples = to_grey(cv2.remap(image, self._mapped[1][: count * 2 * _SIDE], None, cv2.INTER_LINEAR))
         small = cv2.resize(samples, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        patches = (_SMOOTHING @ small.astype(np.float32).reshape(count, _SIDE, _SIDE) @ _SMOOTHING.T).reshape(
-            count, -1
-        )
-        patches -= patches.mean(axis=1, keepdims=True)
+        patches = small.reshape(count, -1).astype(np.float32) @ _SMOOTHING
         return patches / (np.sqrt((patches * patches).sum(axis=1, keepdims=True)) + 1e-3)
-
-
-_SMOOTHING = cv2.GaussianBlur(np.eye(_SIDE, dtype=np.float32), (1, 5), 0.9, borderType=cv2.BORDER_REPLICATE)
 
 
 def _corners_of_print(view: BoardView, image: Image) -> Array:
@@ -94,11 +97,12 @@ def _corners_of_print(view: BoardView, image: Image) -> Array:
     return spots[order]
 
 
-def _offset_solvers(looks: Array) -> Array:
-    """For each patch, the matrix that turns a new sight of it into its offset (one Lucas-Kanade step)."""
+def _offset_solvers(looks: Array) -> tuple[Array, Array]:
+    """For each patch, the matrix that turns a new sight into its offset (a Lucas-Kanade step), and how
+    sharply the patch changes with an offset."""
     down, across = np.gradient(looks.reshape(-1, _SIDE, _SIDE), axis=(1, 2))
     slopes = np.stack([across, down], axis=1).reshape(len(looks), 2, _SIDE**2) * _DETAIL
     slopes -= slopes.mean(axis=2, keepdims=True)
     slopes -= (slopes @ looks[:, :, None]) * looks[:, None]
     normal = slopes @ slopes.transpose(0, 2, 1) + 0.05 * np.eye(2)
-    return -np.linalg.solve(normal, slopes).astype(np.float32)
+    return -np.linalg.solve(normal, slopes).astype(np.float32), normal

@@ -14,8 +14,8 @@ from calibration.cells import (
     likeness_by_offset,
     match_cells,
     may_be_floor,
-    whole_cell_steps,
     symmetric,
+    whole_cell_steps,
 )
 from calibration.fitting import Grid, fit_sections, translation
 from calibration.geometry import HALF, SIZE, Array, is_inside, lattice

@@ -58,7 +58,7 @@ class BoardView:
 
     @classmethod
     def from_corners(cls, corners: ArrayLike, size: Sequence[int]) -> BoardView:
-        """From the pixels of the grid's NW, NE, SE and SW corners. Raises `CalibrationError` (bad_corners)."""
+        """From the pixels of the NW, NE, SE and SW corners. Raises `CalibrationError` (bad_corners)."""
         size = (int(size[0]), int(size[1]))
         homography = cv2.getPerspectiveTransform(BOARD_CORNERS.astype(np.float32), _checked_corners(corners))
         lens = Lens.of_picture(size)

@@ -1,0 +1,122 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.board_scenes import TABLES, Conditions, Scene, photograph, random_conditions
+from calibration import SURE, BoardView, NoBoardError, find_board, snap_to_grid
+from simulation.stills import random_still
+from tests.calibration.boards import SIDE, aligned, chessboard, flat_board, miss, scene_of
+
+HARDSHIPS = {
+    "steep and cornerwise": {"tilt": 55, "turn": 45},
+    "upside down": {"tilt": 30, "turn": 170},
+    "small among clutter": {"size": (1600, 1200), "cell_pixels": 13, "clutter": 30},
+    "large": {"size": (2400, 2400), "cell_pixels": 140, "turn": 1},
+    "all borders cut": {"size": (720, 720), "cell_pixels": 48, "turn": 0},
+    "two rows cut": {"cell_pixels": 40, "turn": 0, "aim": (8, 5)},
+    "gaps": {"gap": 0.3, "tilt": 20},
+    "gaps of a whole cell": {"gap": 1.0},
+    "wide lens": {"bend": -0.35, "focal": 0.7, "cell_pixels": 42, "turn": 3},
+    "arms": {"arms": 2},
+    "glare": {"glare": 0.9},
+    "dim and warm": {"light": 0.25, "tint": (0.4, 0.8, 1), "noise": 3},
+    "blurred and compressed": {"blur": 0.08, "quality": 30},
+    **{table: {"table": table, "turn": 0} for table in TABLES},
+}
+
+
+def assert_found(scene, within=0.12):
+    view = find_board(scene.image)
+    assert miss(aligned(view, scene), scene) < within
+    assert view.confidence >= SURE
+
+
+def refusal_of(image):
+    with pytest.raises(NoBoardError) as refusal:
+        find_board(image)
+    return refusal.value.code
+
+
+@pytest.mark.parametrize("hardship", HARDSHIPS)
+def test_the_board_is_found(hardship):
+    assert_found(scene_of(**HARDSHIPS[hardship]))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_board_is_found_under_mixed_hardships(seed):
+    random = np.random.default_rng(seed)
+    assert_found(photograph(flat_board(seed), random_conditions(random), random), within=0.25)
+
+
+@pytest.mark.parametrize("seed", [9, 22, 48, 125])
+def test_stripes_bolder_than_the_lines_are_not_taken_for_cells(seed):
+    image, truth = random_still(seed)
+    assert_found(Scene(image, np.array(truth["corners"]), None))
+
+
+def test_every_real_photograph(shared):
+    for truth in map(json.loads, (shared / "photos" / "truth.jsonl").read_text().splitlines()):
+        image = cv2.imread(str(shared / "photos" / truth["file"]))
+        assert_found(Scene(image, np.array(truth["corners"]), None), within=0.3)
+
+
+@pytest.mark.parametrize("turn", [0, 80, 200, 300])
+def test_north_west_is_nearest_the_top_left(turn):
+    view = find_board(scene_of(turn=turn).image[..., 1].copy())
+    assert np.argmin(np.linalg.norm(view.corners, axis=1)) == 0
+
+
+def test_each_section_is_fitted_by_itself():
+    scene = scene_of(gap=0.3, turn=0)
+    before, after = find_board(scene.image).to_image([[7.999, 4], [8.001, 4]])
+    assert 0.18 < (after[0] - before[0]) / 30 < 0.42
+
+
+def test_the_lens_is_measured():
+    assert find_board(scene_of(**HARDSHIPS["wide lens"]).image).lens.bend == pytest.approx(-0.35, abs=0.03)
+
+
+def test_half_a_board_is_named():
+    half = flat_board().copy()
+    half[SIDE // 2 :] = (70, 100, 140)
+    assert refusal_of(scene_of(half).image) == "partial_board"
+    assert refusal_of(scene_of(cell_pixels=40, turn=0, aim=(8, 0)).image) == "partial_board"
+
+
+@pytest.mark.parametrize("board", [chessboard(), flat_board(walls=False)], ids=["chess", "no walls"])
+def test_another_game_is_named(board):
+    assert refusal_of(scene_of(board, tilt=20).image) == "other_game"
+
+
+@pytest.mark.parametrize(
+    ("conditions", "code"),
+    [({"light": 0.004, "noise": 3}, "too_dark"), ({"light": 9}, "too_bright"), ({"blur": 0.5}, "blurred")],
+)
+def test_a_bad_picture_is_named(conditions, code):
+    assert refusal_of(scene_of(**conditions).image) == code
+
+
+@pytest.mark.parametrize("table", ["plain", "wood", "gingham"])
+def test_an_empty_table_has_no_board(table):
+    scene = photograph(None, Conditions(table=table, clutter=10), np.random.default_rng(0))
+    assert refusal_of(scene.image) == "no_board"
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (3, 5000, 3), (64, 64, 3)])
+def test_a_tiny_picture_is_named(shape):
+    assert refusal_of(np.full(shape, 120, np.uint8)) == "too_small"
+
+
+def test_dragged_corners_snap_to_the_grid():
+    scene = scene_of(tilt=25, gap=0.15)
+    dragged = BoardView.from_corners(
+        scene.corners + np.array([[6, -5], [-4, 6], [5, 5], [0, -7]]), (960, 720)
+    )
+    assert miss(snap_to_grid(scene.image, dragged), scene) < 0.06 < 0.2 < miss(dragged, scene)
+
+
+def test_dragged_corners_stand_where_no_grid_shows():
+    dragged = BoardView.from_corners(scene_of().corners, (960, 720))
+    assert snap_to_grid(np.full((720, 960, 3), 150, np.uint8), dragged) is dragged
