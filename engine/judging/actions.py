@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from engine.judging import costs
@@ -20,6 +21,7 @@ _PAST_OBSTACLE = 0.5
 _WOBBLE = 0.25
 _WIDEST_HOP = 2.0
 _NUDGE = 0.6
+_LOOSE_GRIP = 2.0
 
 
 def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
@@ -50,8 +52,10 @@ def _grabs(guess: Guess, evidence: Evidence) -> Iterator[Guess]:
     for robot, place in guess.story.places.items():
         if guess.doing is Doing.HOLDING and robot is guess.robot:
             continue
-        if evidence.is_blind or any(abs(hand - place) < costs.HAND_REACH for hand in evidence.hands):
-            held = guess.fork(costs.GRAB)
+        hand = evidence.hand_near(place)
+        if hand or evidence.is_blind:
+            haste = hand.step / evidence.weight - 1 if hand and hand.step < math.inf else 0.0
+            held = guess.fork(costs.GRAB + costs.SNATCH * min(1.0, max(0.0, haste / 2)))
             held.place, held.steadiness = place, 0.0
             if robot is not guess.robot:
                 held.grip *= 0.6
@@ -80,8 +84,12 @@ def _clues(guess: Guess, evidence: Evidence) -> list[tuple[complex, bool]]:
     spots = [s for s in guess.spots(guess.robot, evidence) if abs(s.place - guess.place) < reach]
     clues = [(spot.place, True) for spot in spots]
     if not any(spot.is_clear and not spot.maybe_marker for spot in spots):
-        hands = [hand - guess.grip for hand in evidence.hands]
-        clues += [(hand, False) for hand in hands if abs(hand - guess.place) < reach + costs.HAND_REACH]
+        just_placed = evidence.time - guess.placed_at < 1.5 * evidence.seconds
+        for hand in evidence.hands:
+            # A robot does not jump into another hand that was already there.
+            farthest = min(reach, hand.step if just_placed else reach) + _LOOSE_GRIP
+            if abs(hand.place - guess.grip - guess.place) < farthest:
+                clues.append((hand.place - guess.grip, False))
     return clues
 
 
@@ -192,7 +200,7 @@ def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iter
 
 def _stop_on(course: Course, steps: int, guess: Guess, cost: float, evidence: Evidence) -> Guess:
     expected = middle(course.cells[steps]) + guess.grip
-    miss = min((abs(hand - expected) for hand in evidence.hands), default=1.0)
+    miss = min((abs(hand.place - expected) for hand in evidence.hands), default=1.0)
     if guess.along < steps - _WOBBLE:
         cost += _sliding_cost(guess, course, steps, miss, evidence)
     return _stop(guess, cost, guess.story.slid(course, steps), evidence)
@@ -235,7 +243,7 @@ def _carries(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
 
 
 def _set_down(guess: Guess, cell: Cell) -> tuple[float, Story]:
-    """A lift that ends where it began is no move, and a wide hop that ends where a slide does is that slide."""
+    """A lift that ends where it began is no move, and a wide hop to the end of a slide is that slide."""
     story, robot = guess.story, guess.robot
     if cell == story.attempt.robots[robot]:
         return min(0.0, 4 * max(0.0, guess.farthest - _NUDGE) + costs.TAKE_BACK - costs.CARRY), story

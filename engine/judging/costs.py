@@ -8,6 +8,8 @@ FRAME = 1 / 15
 # What a player does.
 MOVE = 3.0
 GRAB = 2.4
+SNATCH = 5.0
+"""Taking hold of a robot without slowing down."""
 LINGER_FRAME = 0.7
 """Counting a slide as still under way when it has reached its obstacle."""
 BROKEN_RULE = 2.5
@@ -36,7 +38,7 @@ STRAY_GLIMPSE = 4.0
 MISSING = 2.5
 MISSING_AT_HOME, MISSING_LONG_AT_HOME = 1.5, 0.2
 """A robot that was nudged on its marker is hard to tell from the marker, and stays so."""
-LONG_MISSING_SECONDS = 0.4
+LONG_MISSING_SECONDS = 0.7
 NO_HAND = 2.5
 PLAINLY_LET_GO = 5.0
 BLIND = 0.3
@@ -54,6 +56,7 @@ GRIP_VARIANCE = 0.9**2
 """Of where in the hand a robot is held, before anything is known of it."""
 GRIP_DRIFT_CELL = 0.015
 GRIP_DRIFT_SECOND = 0.05
+PART_HAND_DRIFT_CELL = 0.1
 REGRIP_DRIFT_SECOND = 0.6
 HAND_REACH = 2.8
 HIGHEST_HOP = 1.5

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -25,19 +26,35 @@ class Spot(NamedTuple):
     maybe_marker: bool
 
 
-class Evidence:
-    """A sighting that stands for `seconds` of the try."""
+class Fingers(NamedTuple):
+    """A hand, ready for sums."""
 
-    def __init__(self, sighting: Sighting, seconds: float, homes: Robots) -> None:
+    place: complex
+    step: float
+    """How far it has come since the frame before; infinite if there was no hand then."""
+    whole: bool
+
+
+class Evidence:
+    """A sighting that stands for the `seconds` since the one before."""
+
+    def __init__(self, sighting: Sighting, before: Sighting, seconds: float, homes: Robots) -> None:
         self.time = sighting.time
         self.seconds = seconds
         self.weight = seconds / costs.FRAME
         self.is_blind = sighting.covered == EVERYWHERE and not sighting.hands
-        self.hands = [complex(*hand) for hand in sighting.hands]
+        self.hands = [
+            Fingers(
+                complex(hand.x, hand.y),
+                min((math.dist(hand[:2], old[:2]) for old in before.hands), default=math.inf),
+                hand.whole,
+            )
+            for hand in sighting.hands
+        ]
         self.spots: dict[Color, list[Spot]] = {robot: [] for robot in homes}
         for robot, x, y, share, spread, maybe_marker in sighting.glimpses:
             if robot in homes:
-                stray_cost = costs.STRAY_GLIMPSE * min(1.0, share * 1.6) * self.weight
+                stray_cost = costs.STRAY_GLIMPSE * min(1.0, 0.25 + share * 2) * self.weight
                 is_clear = share >= _CLEAR_SHARE and spread <= _CLEAR_SPREAD
                 self.spots[robot].append(Spot(complex(x, y), spread, stray_cost, is_clear, maybe_marker))
         self.long_from_home: Collection[Color] = ()
@@ -50,6 +67,14 @@ class Evidence:
     def covers(self, place: complex) -> bool:
         x, y = cell_at(place)
         return bool(self._covered >> (y * SIZE + x) & 1)
+
+    def hand_near(self, place: complex) -> Fingers | None:
+        """The nearest hand, if it could be holding a robot there."""
+        nearest, least = None, costs.HAND_REACH
+        for hand in self.hands:
+            if (distance := abs(hand.place - place)) < least:
+                nearest, least = hand, distance
+        return nearest
 
     def may_hide(self, robot: Color, place: complex) -> bool:
         """Whether an arm, or another robot that leans over it, could hide the robot there."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable
 from enum import Enum, auto
 
@@ -15,7 +14,7 @@ from engine.pieces import Color
 
 _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
-_WITNESS_DISTANCE = 1.5
+_WITNESS_DISTANCE = 1.8
 _STEADY_DISTANCE = 0.3
 
 
@@ -131,15 +130,22 @@ class Guess:
             self.cost += costs.BLIND * evidence.weight
             return
         expected = self.place + self.grip
-        gap = min((hand - expected for hand in evidence.hands), key=abs, default=complex(math.inf))
+        hand = evidence.hand_near(expected)
         most = costs.NO_HAND * evidence.weight
-        if abs(gap) > costs.HAND_REACH:
+        if hand is None:
             self.cost += most if evidence.covers(self.place) else costs.PLAINLY_LET_GO * evidence.weight
             return
+        gap = hand.place - expected
+        if not moving and any(
+            abs(spot.place - self.place) < 0.6 for spot in self.spots(self.robot, evidence)
+        ):
+            self._witness()
+        if not hand.whole:
+            self.loosen_grip(costs.PART_HAND_DRIFT_CELL * min(hand.step, 2.0))
         if moving:
             gap = evidence.without_lift(gap, self.place)
-        elif abs(gap) < _WITNESS_DISTANCE and self.robot in self.story.latest:
-            self.witnessed |= 1 << self.story.latest[self.robot]
+        elif abs(gap) < _WITNESS_DISTANCE:
+            self._witness()
         noise = costs.HAND_VARIANCE
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
         surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
@@ -154,6 +160,10 @@ class Guess:
         y_gain = 0.0 if heading.imag else y_variance / (y_variance + noise)
         self.grip += complex(gap.real * x_gain, gap.imag * y_gain)
         self.grip_variance = complex(x_variance * (1 - x_gain), y_variance * (1 - y_gain))
+
+    def _witness(self) -> None:
+        if self.robot in self.story.latest:
+            self.witnessed |= 1 << self.story.latest[self.robot]
 
     def loosen_grip(self, variance: float) -> None:
         self.grip_variance = complex(

@@ -1,10 +1,11 @@
-"""Follows a try from its sightings, counts its moves, and gives a verdict once no later frame can change it."""
+"""Follows a try from its sightings, counts its moves, and gives a verdict that no later frame changes."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Hashable
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.board import Puzzle
 from engine.judging import costs, words
@@ -60,7 +61,7 @@ class Judge:
         elif last.time - self._changed_at > _IDLE:
             return self._progress
         if not self._budget.is_spent:
-            self._follow(sighting, seconds)
+            self._follow(last or sighting, sighting, seconds)
         verdict = self._progress.verdict
         if verdict is None and (self._budget.is_spent or len(self._best.story.moves) >= MOST_MOVES):
             verdict = words.unsure(_moves(self._best))
@@ -79,13 +80,13 @@ class Judge:
     def _best(self) -> Guess:
         return self._beam.guesses[0]
 
-    def _follow(self, sighting: Sighting, seconds: float) -> None:
+    def _follow(self, last: Sighting, sighting: Sighting, seconds: float) -> None:
         """Time between frames that are far apart is time in which anything may have happened."""
         unseen = min(math.ceil(min(seconds, 60.0) / _LONGEST_FRAME) - 1, _MOST_BLIND_FRAMES)
         step = seconds / (unseen + 1)
         frames = [Sighting.blind(sighting.time - step * n) for n in range(unseen, 0, -1)]
-        for frame in (*frames, sighting):
-            evidence = Evidence(frame, min(step, _LONGEST_FRAME), self._puzzle.robots)
+        for before, frame in pairwise((last, *frames, sighting)):
+            evidence = Evidence(frame, before, min(step, _LONGEST_FRAME), self._puzzle.robots)
             self._watch.see(evidence)
             evidence.long_from_home = self._watch.long_from_home
             self._beam.see(evidence)
@@ -127,7 +128,7 @@ class Judge:
 
     def _last_verdict(self) -> Verdict:
         best = self._best
-        story, ending = best.story, best.story.ending or "failure"
+        ending = best.story.ending or "failure"
         for robot in self._unaccounted(0.0):
             if _hangs_on(best, robot):
                 return words.unsure_of_robot(_moves(best), robot)

@@ -35,6 +35,8 @@ class Hand(NamedTuple):
 
     x: float
     y: float
+    whole: bool = True
+    """False while the picture's edge or another arm hides part of it, which shifts its place."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Sighting:
         return cls(
             time,
             tuple(map(_read_glimpse, _few(data.get("glimpses"), '"glimpses"'))),
-            tuple(Hand(*_numbers(hand, 2, "A hand")) for hand in _few(data.get("hands"), '"hands"')),
+            tuple(map(_read_hand, _few(data.get("hands"), '"hands"'))),
             _read_bits(data.get("covered")),
             (x, y, height),
         )
@@ -107,6 +109,14 @@ def _read_glimpse(value: object) -> Glimpse:
     if not 0 <= share <= 1 or spread < 0:
         raise invalid("A glimpse", value, "one with a share from 0 to 1 and a spread of at least 0")
     return Glimpse(read_word(parts[0], ROBOT_COLORS, "A robot's colour"), x, y, share, spread, parts[-1])
+
+
+def _read_hand(value: object) -> Hand:
+    parts = read_list(value, "A hand")
+    if len(parts) != len(Hand._fields) or not isinstance(parts[-1], bool):
+        raise invalid("A hand", value, "[x, y, true or false]")
+    x, y = _numbers(parts[:2], 2, "A hand's place")
+    return Hand(x, y, parts[-1])
 
 
 def _read_bits(value: object) -> int:

@@ -61,5 +61,4 @@ class Watch:
 
     @staticmethod
     def _could_be_gone(robot: Color, place: complex, evidence: Evidence) -> bool:
-        near = any(abs(hand - place) < costs.HAND_REACH for hand in evidence.hands)
-        return near or evidence.is_blind or not evidence.may_hide(robot, place)
+        return bool(evidence.hand_near(place)) or evidence.is_blind or not evidence.may_hide(robot, place)

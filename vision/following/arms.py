@@ -45,6 +45,10 @@ class ArmFinder:
     def _entries(self, arm: Pixels) -> list[complex]:
         """Where the shape comes into view: more than once if two arms touch."""
         contact = arm & self._rim
+        if not cv2.countNonZero(contact):
+            return []
+        if max(cv2.boundingRect(contact)[2:]) <= (_SAME_ENTRY + 2) * HALF_CELL:
+            return [_outermost(_places(contact))]
         joined = cv2.dilate(contact, np.ones((_SAME_ENTRY * HALF_CELL + 1,) * 2, np.uint8))
         contours = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
         groups = (cv2.drawContours(np.zeros_like(arm), [contour], 0, 255, cv2.FILLED) for contour in contours)

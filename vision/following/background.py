@@ -35,6 +35,8 @@ class Change(NamedTuple):
     """Something other than the background, or a shadow on it, seems to be here."""
     solid: Pixels
     """The part of that which no light could cause."""
+    register: float
+    """How well the board's print lies on the background's: 1 exactly, and 0 if it has moved or is hidden."""
 
 
 class Background:
@@ -53,7 +55,7 @@ class Background:
         ratios = (_samples(self.picture) + 1.0) / (_samples(plan) + 1.0)
         if self._clear.mean() > 0.2:
             ratios = ratios[self._clear]
-        self._gain = np.median(ratios, axis=0)
+        self._gain = _ranked(ratios, 0.5)
         return self._scaled(plan)
 
     def compare(self, plan: Pixels) -> Change:
@@ -71,12 +73,12 @@ class Background:
         printed = self._print > _FAINTEST_PRINT * 4
         share_kept = kept / (self._print * np.minimum(light, 1.0))
         # Shaking blurs the print all over the board.
-        sharpness = np.percentile(share_kept[_HALF_BOARD, _HALF_BOARD][::5, ::5], 65)
-        wiped = printed & (share_kept < 0.35 * min(1.0, sharpness**2))
+        register = float(_ranked(share_kept[_HALF_BOARD, _HALF_BOARD][::5, ::5].ravel(), 0.65))
+        wiped = printed & (share_kept < 0.35 * min(1.0, register**2))
         edged = present - kept * np.abs(kept) / self._print > _FAINTEST_EDGE + 0.4 * present
         intact = printed & (kept > 0) & (kept * kept > 0.7 * present * self._print) & ~wiped
         solid = wiped | edged
-        return Change(_mask((recolored & ~intact) | wiped | (edged & ~printed)), _mask(solid))
+        return Change(_mask((recolored & ~intact) | wiped | (edged & ~printed)), _mask(solid), register)
 
     def learn(self, plan: Pixels, change: Change, hands: Pixels, robots: Pixels, seconds: float) -> None:
         """Follow slow light, and take in what was put down or taken away. `robots` is never taken in."""
@@ -98,11 +100,6 @@ class Background:
             cv2.accumulateWeighted(plan, self._model, 1.0, doubled(stale))
         self._derive()
 
-    def paint_floor(self, mask: Pixels) -> None:
-        """Guess that there is bare floor under this mask."""
-        self._model[mask > 0] = FLOOR_LEVEL
-        self._derive()
-
     def _bared_floor(self, seen: Pixels, change: Change) -> Pixels:
         """Where the background held a hand, and now the board's print shows."""
         colorless = cv2.inRange(seen, (FLOOR_LEVEL * 0.8,) * 3, (FLOOR_LEVEL * 1.2,) * 3)
@@ -122,6 +119,11 @@ class Background:
 
 def _samples(plan: Pixels) -> Pixels:
     return plan[_BOARD, _BOARD][4::8, 4::8].reshape(-1, 3)
+
+
+def _ranked(values: Pixels, share: float) -> Pixels:
+    """A percentile along the first axis, many times quicker than NumPy's for so few values."""
+    return np.sort(values, axis=0)[int(len(values) * share)]
 
 
 def _detail(plan: Pixels) -> Pixels:

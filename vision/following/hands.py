@@ -18,6 +18,7 @@ from vision.following.plan import HALF_CELL, HALF_SIDE, MARGIN, Pixels, Projecti
 _FINGERS_HEIGHT = 2.3
 _OUT_OF_PLAY = 2.5
 _SAME_HAND = 2.0
+_HALF_HAND = 2.0
 _CORRECTION_SPEED = 4.0
 _TOP_SPEED = 55.0
 _LONGEST_STEP = 7.0
@@ -65,12 +66,16 @@ class HandFollower:
         tracks += [_Track(end, time, 1) for end in ends]
         self._tracks = sorted(tracks, key=lambda track: -track.confirmed_at)[:_MOST_HANDS]
         self._look, self._time = look, time
-        places = (projection.lowered((t.place.real, t.place.imag), _FINGERS_HEIGHT) for t in self._tracks)
+        hands = (self._hand(track, projection) for track in self._tracks)
         return tuple(
-            Hand(round(x, 2), round(y, 2))
-            for x, y in places
-            if max(abs(x - SIZE / 2), abs(y - SIZE / 2)) < SIZE / 2 + _OUT_OF_PLAY
+            h for h in hands if max(abs(h.x - SIZE / 2), abs(h.y - SIZE / 2)) < SIZE / 2 + _OUT_OF_PLAY
         )
+
+    def _hand(self, track: _Track, projection: Projection) -> Hand:
+        place = track.place.real, track.place.imag
+        x, y = projection.lowered(place, _FINGERS_HEIGHT)
+        is_whole = track.confirmed_at == self._time and projection.shows_all_round(place, _HALF_HAND)
+        return Hand(round(x, 2), round(y, 2), is_whole)
 
 
 def _look(plan: Pixels, arms: Pixels) -> Pixels:

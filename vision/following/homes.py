@@ -1,9 +1,12 @@
 """The cell on which a robot starts. Its marker stays there, in its colour and nearly its size.
 
-So colour proves nothing here. The robot is at home while the place looks just as it did with the robot on it.
+So colour proves nothing here. The place is compared with how it looked with the robot on it and, once that
+has been seen, without.
 """
 
 from __future__ import annotations
+
+from enum import Enum, auto
 
 import cv2
 import numpy as np
@@ -12,7 +15,21 @@ from vision.following.plan import REACH, Pixels, Point, Projection, grown, windo
 
 _MARKER_REACH = 6
 """Pixels from the middle of the cell, for a marker that lies askew and off centre."""
-_SAME_LOOK, _OTHER_LOOK = 0.055, 0.16
+_SIDE = 2 * REACH + 1
+_NUDGES = np.array([y * _SIDE + x for y in range(-2, 3) for x in range(-2, 3)])
+
+# Differences between looks, as a share of their brightness.
+_SAME, _ALIKE, _OTHER = 0.055, 0.11, 0.16
+
+
+class Look(Enum):
+    ROBOT = auto()
+    UNCLEAR = auto()
+    """The marker alone, or the robot in a new pose."""
+    OTHER = auto()
+    """Most likely the marker alone."""
+    BARE = auto()
+    """Just as it was when the robot was seen elsewhere."""
 
 
 class Home:
@@ -26,50 +43,59 @@ class Home:
         """Whether a hand has been here since the robot was last known to be."""
         self.marker_stayed = False
         """Whether the marker has been seen here by itself."""
-        self._body = self.outline > 0
+        self._body = np.flatnonzero(self.outline)
         self._surroundings = grown(self.outline, 1) > 0
         self._noise = 0.0
-        self._with_robot = self._pixels(plan)
+        self._with_robot = self._pixels(plan)[self._body]
         self._without_robot: Pixels | None = None
 
     def is_touched(self, arms: Pixels) -> bool:
         return bool(arms[self.window][self._surroundings].any())
 
-    def shows_robot(self, plan: Pixels, others: Pixels) -> bool:
-        """`others` masks the other robots, which may lean over this place."""
-        return self._looks_like(self._with_robot, plan, others)
-
-    def shows_no_robot(self, plan: Pixels, others: Pixels) -> bool:
-        return self._without_robot is not None and self._looks_like(self._without_robot, plan, others)
-
-    def note_robot(self, plan: Pixels) -> None:
-        self._with_robot = self._pixels(plan)
-        self.disturbed = False
-
     def get_used_to(self, plan: Pixels) -> bool:
         """Follow the light and the blur while no hand has been here. False if the place has truly changed."""
-        seen = self._pixels(plan)
+        seen = self._pixels(plan)[self._body]
         difference = _difference(seen, self._with_robot)
-        if difference > _OTHER_LOOK:
+        if difference > _OTHER:
             return False
         self._noise += 0.2 * (difference - self._noise)
         self._with_robot += 0.2 * (seen - self._with_robot)
         return True
 
+    def look(self, plan: Pixels, others: Pixels) -> Look:
+        """`others` masks the other robots, which may lean over this place."""
+        clear = others[self.window].ravel()[self._body] == 0
+        if clear.mean() < 0.5:
+            return Look.UNCLEAR
+        pixels, body, robot = self._pixels(plan), self._body[clear], self._with_robot[clear]
+        same = _SAME + min(self._noise, _SAME / 2)
+        from_robot = _difference(pixels[body], robot)
+        from_bare = (
+            np.inf if self._without_robot is None else _difference(pixels[body], self._without_robot[clear])
+        )
+        if min(from_robot, from_bare) < same:
+            return Look.ROBOT if from_robot < from_bare else Look.BARE
+        nudged = pixels.take(body + _NUDGES[:, None], axis=0, mode="clip")
+        nearest = int(
+            np.abs(nudged * (robot.sum() / nudged.sum(axis=(1, 2), keepdims=True)) - robot)
+            .sum((1, 2))
+            .argmin()
+        )
+        from_robot = _difference(nudged[nearest], robot)
+        if from_robot < same or from_robot < min(_ALIKE, 0.7 * from_bare) < from_bare < np.inf:
+            return Look.ROBOT
+        return Look.UNCLEAR if from_robot < _ALIKE else Look.OTHER
+
+    def note_robot(self, plan: Pixels) -> None:
+        self._with_robot = self._pixels(plan)[self._body]
+        self.disturbed = False
+
     def note_no_robot(self, plan: Pixels, marker_stayed: bool) -> None:
-        self._without_robot = self._pixels(plan)
+        self._without_robot = self._pixels(plan)[self._body]
         self.marker_stayed = marker_stayed
 
     def _pixels(self, plan: Pixels) -> Pixels:
-        return cv2.blur(plan[self.window], (2, 2))[self._body].astype(np.float32) + 20.0
-
-    def _looks_like(self, known: Pixels, plan: Pixels, others: Pixels) -> bool:
-        seen, clear = self._pixels(plan), others[self.window][self._body] == 0
-        if not clear.all():
-            seen, known = seen[clear], known[clear]
-            if clear.mean() < 0.5:
-                return False
-        return _difference(seen, known) < _SAME_LOOK + min(self._noise, _SAME_LOOK / 2)
+        return cv2.blur(plan[self.window], (2, 2)).reshape(-1, 3) + np.float32(20)
 
 
 def _difference(seen: Pixels, known: Pixels) -> float:

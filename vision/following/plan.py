@@ -6,8 +6,8 @@ Everything that follows robots and hands works on the plan, so its cost does not
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
@@ -18,6 +18,7 @@ from engine.pieces import SIZE, Cell
 
 Pixels = NDArray[Any]
 Point = tuple[float, float]
+Places = TypeVar("Places", float, Pixels)
 Window = tuple[slice, slice]
 
 CELL = 10
@@ -60,6 +61,11 @@ def doubled(mask: Pixels) -> Pixels:
     return cv2.resize(mask, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
 
 
+def shrunk_mask(mask: Pixels) -> Pixels:
+    """A mask of 0 and 255 at half size, which leaves out nothing of this one."""
+    return cv2.compare(cv2.dilate(mask, np.ones((2, 2), np.uint8))[1::2, 1::2].copy(), 0, cv2.CMP_GT)
+
+
 def grown(mask: Pixels, pixels: int) -> Pixels:
     return cv2.dilate(mask, disc(pixels))
 
@@ -72,7 +78,7 @@ def disc(radius: int) -> Pixels:
 class Projection:
     """How one view of the board makes plans, and how upright things lean in them."""
 
-    def __init__(self, view: BoardView) -> None:
+    def __init__(self, view: BoardView, earlier: Projection | None = None) -> None:
         self.view = view
         self.camera = (round(view.camera[0], 2), round(view.camera[1], 2), round(view.camera[2], 2))
         self._halvings = max(0, int(np.log2(view.cell_pixels / (0.8 * CELL))))
@@ -81,7 +87,25 @@ class Projection:
         self._maps = cv2.convertMaps(pixels, None, cv2.CV_16SC2)
         width, height = (side >> self._halvings for side in view.size)
         self.in_view: Pixels = cv2.inRange(pixels, (0.0, 0.0), (width - 1.0, height - 1.0))
-        self._outlines: dict[Cell, Pixels] = {}
+        self._outlines: dict[Cell, Pixels] = (
+            earlier._outlines if earlier and earlier.camera == self.camera else {}
+        )
+
+    def glance(self, image: Pixels) -> Pixels:
+        """A thumbnail of the board and its surroundings, from few pixels: enough to tell that nothing stirs."""
+        step, (left, top, right, bottom) = self._glanced
+        part = image[top:bottom, left:right]
+        columns, rows = (max(1, side // (3 * step)) for side in (right - left, bottom - top))
+        sample = cv2.resize(part, (3 * columns, 3 * rows), interpolation=cv2.INTER_NEAREST)
+        return cv2.resize(sample, (columns, rows), interpolation=cv2.INTER_AREA)
+
+    @cached_property
+    def _glanced(self) -> tuple[int, list[int]]:
+        view = self.view
+        border = 2 * view.cell_pixels
+        least = np.clip(view.corners.min(axis=0) - border, 0, np.array(view.size) - 1)
+        most = np.clip(view.corners.max(axis=0) + border, least + 1, view.size)
+        return max(1, round(view.cell_pixels / 5)), [int(n) for n in (*least, *most)]
 
     def plan(self, image: Pixels) -> Pixels:
         for _ in range(self._halvings):
@@ -89,7 +113,17 @@ class Projection:
             image = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         return cv2.remap(image, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
-    def raised(self, point: Point, height: float) -> Point:
+    def shows_all_round(self, place: Point, cells: float) -> bool:
+        """Whether the camera's picture holds this much on each side of a place."""
+        for x, y in ((-1, 0), (1, 0), (0, -1), (0, 1)):
+            column, row = (
+                min(max(int(to_pixel(n)), 0), SIDE - 1) for n in (place[0] + x * cells, place[1] + y * cells)
+            )
+            if not self.in_view[row, column]:
+                return False
+        return True
+
+    def raised(self, point: tuple[Places, Places], height: float) -> tuple[Places, Places]:
         """Where the plan shows what is this high above a place."""
         x, y, camera_height = self.camera
         scale = camera_height / max(camera_height - height, 1.0)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import chain
 
 import cv2
 import numpy as np
 
 from engine.judging import Glimpse, Hand
-from engine.pieces import SIZE, Color
+from engine.pieces import SIZE, Cell, Color
 from vision.following.background import FLOOR_LEVEL, Background
 from vision.following.colors import SURE, Palette, label_of
-from vision.following.homes import Home
+from vision.following.homes import Home, Look
 from vision.following.patches import Patch, find_patches, fit_robot
 from vision.following.plan import SIDE, Pixels, Point, Projection, disc, grown
 
@@ -52,6 +53,8 @@ class RobotFinder:
             self._markers[robot][home.window] = home.marker * 255
             self._homes_mask[home.window] |= grown(home.outline | home.marker, 2) * 255
         self._last_busy = -math.inf
+        self.unclear: list[Cell] = []
+        """The homes of which the last `find` could not say whether the robot is there."""
         self.note_background()
 
     def note_background(self) -> None:
@@ -77,13 +80,14 @@ class RobotFinder:
         }
 
     def find(self, scene: Scene, vivid: Mapping[Color, list[Patch]]) -> tuple[Glimpse, ...]:
+        self.unclear = []
         if scene.hands:
             self._last_busy = scene.time
         found = {
             robot: [self._fit(robot, patch, scene) for patch in patches if _is_robot(robot, patch, scene)]
             for robot, patches in vivid.items()
         }
-        strays = self._strays(scene, self._outlines(found))
+        strays = self._strays(scene, self._outlines(chain(*found.values())))
         for robot in self._homes:
             away = found.setdefault(robot, [])
             if not any(glimpse.share >= _CLEAR_SHARE for glimpse in away):
@@ -92,9 +96,8 @@ class RobotFinder:
             glimpse for robot in self._homes for glimpse in self._choose(robot, found, scene, strays)
         )
 
-    def _outlines(self, found: Mapping[Color, list[Glimpse]]) -> Pixels:
-        clear = (glimpse for glimpses in found.values() for glimpse in glimpses if glimpse.share >= 0.3)
-        return self.projection.outlines([(glimpse.x, glimpse.y) for glimpse in clear], 1)
+    def _outlines(self, glimpses: Iterable[Glimpse]) -> Pixels:
+        return self.projection.outlines([(g.x, g.y) for g in glimpses if g.share >= 0.3], 1)
 
     def _choose(
         self, robot: Color, found: Mapping[Color, list[Glimpse]], scene: Scene, strays: list[Patch]
@@ -104,31 +107,42 @@ class RobotFinder:
         at_home = Glimpse(robot, round(home.place[0], 2), round(home.place[1], 2), spread=0.1)
         away = sorted(filter(_is_over_board, found[robot]), key=lambda glimpse: -glimpse.share)
         clear = [glimpse for glimpse in away[:2] if glimpse.share >= _CLEAR_SHARE]
-        others = self._outlines(
-            {
-                other: [glimpse for glimpse in glimpses if math.dist(glimpse[1:3], home.place) < 2.5]
-                for other, glimpses in found.items()
-                if other is not robot
-            }
-        )
+        is_away = bool(clear) and math.dist(clear[0][1:3], home.place) > 0.7
         if home.is_touched(scene.arms):
             home.disturbed = True
-        elif not (home.disturbed or clear or others[home.window].any()) and home.get_used_to(scene.plan):
-            return [at_home]
-        elif home.shows_robot(scene.plan, others):
-            if not (home.disturbed and clear):
+        elif self._is_home(robot, found, scene, may_be_back=not strays and self._is_back(robot, away, scene)):
+            if not (is_away and home.disturbed):
                 return [at_home]
-            # Its marker looks just like it.
-            home.note_no_robot(scene.plan, marker_stayed=True)
-        elif clear and math.dist(clear[0][1:3], home.place) > 0.7:
+            clear = [clear[0], at_home]
+        elif is_away:
             home.note_no_robot(scene.plan, self._shows_color(robot, scene))
-        elif not strays and self._is_back(robot, away, scene) and not home.shows_no_robot(scene.plan, others):
-            home.note_robot(scene.plan)
-            return [at_home]
         if len(clear) > 1:
             return [glimpse._replace(maybe_marker=True) for glimpse in clear]
         may_have_dragged = bool(scene.hands) and not home.marker_stayed
         return [glimpse._replace(maybe_marker=may_have_dragged) for glimpse in away[:1]]
+
+    def _is_home(
+        self, robot: Color, found: Mapping[Color, list[Glimpse]], scene: Scene, may_be_back: bool
+    ) -> bool:
+        home = self._homes[robot]
+        others = self._outlines(
+            glimpse
+            for other, glimpses in found.items()
+            for glimpse in glimpses
+            if other is not robot and math.dist(glimpse[1:3], home.place) < 2.5
+        )
+        if not (home.disturbed or found[robot] or others[home.window].any()) and home.get_used_to(scene.plan):
+            return True
+        look = home.look(scene.plan, others)
+        if look is Look.ROBOT:
+            return True
+        if may_be_back and look is not Look.BARE:
+            home.note_robot(scene.plan)
+            return True
+        if look is Look.UNCLEAR:
+            self.unclear.append((int(home.place[0]), int(home.place[1])))
+        home.disturbed |= bool(found[robot])
+        return False
 
     def _is_back(self, robot: Color, away: list[Glimpse], scene: Scene) -> bool:
         """With no hand about and no trace of it elsewhere, what stands at its home is the robot."""
@@ -168,7 +182,7 @@ class RobotFinder:
     def _resembles(self, robot: Color, patch: Patch, scene: Scene) -> bool:
         labels = scene.labels[patch.window][patch.mask > 0]
         if robot is Color.BLACK:
-            return robot in self._homes and self._has_fifth_color(patch, scene)
+            return robot in self._homes and (labels == 0).mean() > 0.6 and self._has_fifth_color(patch, scene)
         return bool((labels & label_of(robot) > 0).mean() > 0.35)
 
     def _has_fifth_color(self, patch: Patch, scene: Scene) -> bool:
@@ -199,6 +213,6 @@ def _is_robot(robot: Color, patch: Patch, scene: Scene) -> bool:
     ring = grown(patch.mask, 4) > grown(patch.mask, 2)
     on_arm = scene.arms[patch.window][ring] > 0
     akin = float((on_arm & (scene.labels[patch.window][ring] & label_of(robot) > 0)).mean())
-    if any(math.dist(patch.foot, hand) < _GRIP_REACH for hand in scene.hands):
+    if any(math.dist(patch.foot, hand[:2]) < _GRIP_REACH for hand in scene.hands):
         return akin < 0.4 or patch.area >= 20
     return akin < 0.25 and float(on_arm.mean()) < 0.6
