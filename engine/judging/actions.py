@@ -15,6 +15,8 @@ from engine.pieces import Cell, Color
 
 # In cells.
 _SET_OFF = 0.35
+_CREEP = 0.17
+"""A slide of a cell or two is so slow that the grip would take it up before it had set off."""
 _NEAR_STOP = 1.8
 _BRAKING_STEP = 2.0
 _PAST_OBSTACLE = 0.5
@@ -22,6 +24,8 @@ _WOBBLE = 0.25
 _WIDEST_HOP = 2.0
 _NUDGE = 0.6
 _LOOSE_GRIP = 2.0
+
+_GRIP_MEMORY_SECONDS = 1.5
 
 
 def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
@@ -43,6 +47,7 @@ def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gu
 def _let_go(guess: Guess, evidence: Evidence) -> Guess:
     free = guess.fork()
     free.doing = Doing.NOTHING
+    free.grip *= 1 - min(1.0, evidence.seconds / _GRIP_MEMORY_SECONDS)
     free.loosen_grip(costs.REGRIP_DRIFT_SECOND * evidence.seconds)
     free.weigh(evidence)
     return free
@@ -100,15 +105,16 @@ def _reach(guess: Guess, evidence: Evidence) -> float:
 def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     clues = _clues(guess, evidence)
     shifts = [clue - guess.place for clue, _ in clues]
-    if guess.cost + costs.MOVE > limit or (shifts and max(map(abs, shifts)) < _SET_OFF):
+    if guess.cost + costs.MOVE > limit or (shifts and max(map(abs, shifts)) < _CREEP):
         return
     for course in guess.story.courses(guess.robot):
         heading = complex(*course.slide.direction.step)
-        if not shifts or any((shift / heading).real >= _SET_OFF for shift in shifts):
+        least = _CREEP if 0 < course.length <= 2 else _SET_OFF
+        if not shifts or any((shift / heading).real >= least for shift in shifts):
             leaving = guess.fork(costs.MOVE)
             leaving.doing, leaving.course = Doing.SLIDING, course
             yield from _slides(leaving, evidence, limit)
-    if shifts and guess.cost + costs.CARRY <= limit:
+    if shifts and max(map(abs, shifts)) >= _SET_OFF and guess.cost + costs.CARRY <= limit:
         lifted = guess.fork(costs.CARRY)
         lifted.doing = Doing.CARRYING
         lifted.bounds = (guess.place.real, guess.place.imag) * 2
@@ -119,14 +125,14 @@ def _slides(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     assert guess.course is not None
     course, clues, reach = guess.course, _clues(guess, evidence), _reach(guess, evidence)
     if course.length:
-        slid = _advance(guess, course, clues, evidence)
-        yield slid
-        yield from _stops(guess, slid, evidence, limit)
+        for slid in _advance(guess, course, clues, evidence):
+            yield slid
+            yield from _stops(guess, slid, evidence, limit)
     if guess.cost + costs.WRONG_STOP > limit:
         return
     for beyond in course.trespassing:
         if guess.along - 1 <= beyond.lawful < guess.along + reach and _leads_past(clues, beyond):
-            through = _advance(guess, beyond, clues, evidence)
+            through = _advance(guess, beyond, clues, evidence)[0]
             if through.along > beyond.lawful + _PAST_OBSTACLE:
                 through.cost += costs.WRONG_STOP
                 yield through
@@ -138,7 +144,9 @@ def _leads_past(clues: list[tuple[complex, bool]], course: Course) -> bool:
     return any(((clue - obstacle) / (past - obstacle)).real > _PAST_OBSTACLE for clue, _ in clues)
 
 
-def _advance(guess: Guess, course: Course, clues: list[tuple[complex, bool]], evidence: Evidence) -> Guess:
+def _advance(
+    guess: Guess, course: Course, clues: list[tuple[complex, bool]], evidence: Evidence
+) -> list[Guess]:
     """The guess with the robot at the best place along the course. Without a clue it waits where it was."""
     reach = _reach(guess, evidence)
     options = []
@@ -155,11 +163,15 @@ def _advance(guess: Guess, course: Course, clues: list[tuple[complex, bool]], ev
     if not options:
         options.append(guess.fork())
         options[0].weigh(evidence)
-    return min(options, key=lambda option: option.cost)
+    options.sort(key=lambda option: option.cost)
+    # Only later frames can tell a robot that stays from a marker that is left behind.
+    return options[:1] + [option for option in options[1:] if option.markers != options[0].markers][:1]
 
 
 def _sliding_cost(guess: Guess, course: Course, along: float, miss: float, evidence: Evidence) -> float:
     gained = min(along, costs.ON_COURSE_CELLS) - max(guess.farthest, _SET_OFF)
+    if hand := evidence.hand_near(middle(course.cells[round(along)]) + guess.grip):
+        gained = min(gained, hand.step)
     lingers = min(along, guess.along) > course.length - _WOBBLE
     return (
         costs.BACKWARDS_CELL * max(0.0, guess.along - along - _WOBBLE)
@@ -175,11 +187,7 @@ def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iter
     in_sight = slid.placed_at == evidence.time
     near_end = course.length - along < (_NEAR_STOP if in_sight else _reach(before, evidence))
     if near_end and not course.trespasses:
-        fault = course.slide.fault
-        cost = 0.0 if fault is None else costs.BROKEN_RULE
-        if fault not in (None, Reason.STRAIGHT_BACK, Reason.DIRECT_ARRIVAL):
-            cost = costs.WRONG_STOP
-        yield _stop_on(course, course.length, before, cost, evidence)
+        yield _stop_on(course, course.length, before, _fault_cost(course.slide.fault), evidence)
     if not in_sight or abs(along - before.along) > _BRAKING_STEP * max(1.0, evidence.weight):
         return
     for steps in {round(along - 0.25), round(along + 0.25)}:
@@ -198,6 +206,15 @@ def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iter
         )
 
 
+def _fault_cost(fault: Reason | None) -> float:
+    known = {
+        None: 0.0,
+        Reason.STRAIGHT_BACK: costs.STRAIGHT_BACK,
+        Reason.DIRECT_ARRIVAL: costs.DIRECT_ARRIVAL,
+    }
+    return known.get(fault, costs.WRONG_STOP)
+
+
 def _stop_on(course: Course, steps: int, guess: Guess, cost: float, evidence: Evidence) -> Guess:
     expected = middle(course.cells[steps]) + guess.grip
     miss = min((abs(hand.place - expected) for hand in evidence.hands), default=1.0)
@@ -209,6 +226,7 @@ def _stop_on(course: Course, steps: int, guess: Guess, cost: float, evidence: Ev
 def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:
     stopped = guess.fork(cost)
     stopped.tell(story)
+    stopped.steadiness = min(guess.steadiness, costs.STEADY_MOST - costs.STEADY_AGAIN)
     return _hold(stopped, guess.robot, evidence)
 
 

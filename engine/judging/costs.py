@@ -12,8 +12,8 @@ SNATCH = 5.0
 """Taking hold of a robot without slowing down."""
 LINGER_FRAME = 0.7
 """Counting a slide as still under way when it has reached its obstacle."""
-BROKEN_RULE = 2.5
-"""A true slide that the rules forbid, such as going straight back."""
+STRAIGHT_BACK = 3.0
+DIRECT_ARRIVAL = 5.0
 WRONG_STOP = 8.0
 """Stopping short, or passing through an obstacle."""
 CARRY = 12.0
@@ -29,6 +29,8 @@ DROPPED_MARKER = 5.0
 # What an empty hand seldom does. These are taken off the cost of a guess that has a robot in the hand.
 STEADY_FRAME, STEADY_MOST = 0.45, 1.8
 """Keeping still at a robot."""
+STEADY_AGAIN = 0.9
+"""And again where its move ends."""
 ON_COURSE_CELL, ON_COURSE_CELLS = 1.3, 4.0
 """Going exactly along its row or column, for so many cells."""
 
@@ -51,11 +53,11 @@ LOST_MOVE = 4.0
 STANDING_SLACK = 0.45
 HELD_SLACK = 0.2
 GLIMPSE_ERROR = 0.2
-HAND_VARIANCE = 0.3**2
+HAND_VARIANCE = 0.27**2
 GRIP_VARIANCE = 0.9**2
 """Of where in the hand a robot is held, before anything is known of it."""
 GRIP_DRIFT_CELL = 0.015
-GRIP_DRIFT_SECOND = 0.05
+GRIP_DRIFT_SECOND = 0.03
 PART_HAND_DRIFT_CELL = 0.1
 REGRIP_DRIFT_SECOND = 0.6
 HAND_REACH = 2.8

@@ -72,9 +72,9 @@ class Guess:
     def scene(self) -> Hashable:
         """Equal for guesses that the frames to come cannot tell apart."""
         if self.doing is Doing.NOTHING:
-            return self.story.position
+            return self.story.position, len(self.markers)
         course = self.course and (self.course.slide.direction, self.course.lawful, self.course.length)
-        return self.story.position, self.doing, self.robot, course
+        return self.story.position, len(self.markers), self.doing, self.robot, course
 
     def tell(self, story: Story) -> None:
         """Go on with a story that is a step further, or has started again."""

@@ -35,11 +35,11 @@ def label_of(robot: Color) -> int:
 class Palette:
     def __init__(self, samples: Mapping[Color, Pixels]) -> None:
         """`samples` are each robot's pixels in a levelled plan, N by 3."""
-        self.colors = {robot: _learn(robot, pixels.astype(np.float32)) for robot, pixels in samples.items()}
+        self._colors = {robot: _learn(robot, pixels.astype(np.float32)) for robot, pixels in samples.items()}
         hues, vividness, brightness = _all_colors()
         table = np.zeros(len(hues), np.float32)
         best = np.full(len(hues), _KIN)
-        for robot, color in self.colors.items():
+        for robot, color in self._colors.items():
             if robot in _USUAL:
                 (hue,), (vivid,), (bright,) = _describe(color[None])
                 likeness = hues @ hue
@@ -53,6 +53,15 @@ class Palette:
         """For each pixel, the bits of the coloured robot that it resembles, or 0."""
         index = cv2.transform((plan >> 3).astype(np.uint16), np.array([[_LEVELS**2, _LEVELS, 1.0]]))
         return self._table.take(index)
+
+    def nearest(self, color: Pixels) -> Color | None:
+        """The robot that could show this colour in some shade, for one that is too dark or pale to label."""
+        gaps = {}
+        for robot, known in self._colors.items():
+            shade = np.clip(color @ known / (known @ known + 1.0), 0.4 if robot in _USUAL else 0.65, 1.3)
+            gaps[robot] = float(np.linalg.norm(color - shade * known))
+        robot = min(gaps, key=gaps.__getitem__)
+        return robot if gaps[robot] < max(25.0, 0.4 * float(np.linalg.norm(color - FLOOR_LEVEL))) else None
 
 
 def _learn(robot: Color, pixels: Pixels) -> Pixels:

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.judging import Glimpse, Hand
 from engine.pieces import SIZE, Cell, Color
-from vision.following.background import FLOOR_LEVEL, Background
+from vision.following.background import Background
 from vision.following.colors import SURE, Palette, label_of
 from vision.following.homes import Home, Look
 from vision.following.patches import Patch, find_patches, fit_robot
@@ -23,6 +23,7 @@ _GRIP_REACH = 2.5
 """Cells from a hand's fingers within which it may hold a robot."""
 _CALM_SECONDS = 0.3
 _LEAST_STRAY = 24
+_LEAST_CONTRAST = 11.0
 
 
 @dataclass(frozen=True)
@@ -181,17 +182,15 @@ class RobotFinder:
 
     def _resembles(self, robot: Color, patch: Patch, scene: Scene) -> bool:
         labels = scene.labels[patch.window][patch.mask > 0]
-        if robot is Color.BLACK:
-            return robot in self._homes and (labels == 0).mean() > 0.6 and self._has_fifth_color(patch, scene)
-        return bool((labels & label_of(robot) > 0).mean() > 0.35)
-
-    def _has_fifth_color(self, patch: Patch, scene: Scene) -> bool:
-        """Nearer to black or silver, as learnt, than to the floor or any other robot."""
+        if (labels != 0).mean() > 0.4:
+            return bool((labels & label_of(robot) > 0).mean() > 0.35)
+        # Silver is nearly the floor's colour, and shows only by its highlights and dark edges.
+        difference = cv2.absdiff(scene.plan[patch.window], self._background.picture[patch.window])
+        mean, deviation = cv2.meanStdDev(difference, mask=patch.mask)
+        if deviation.max() < _LEAST_CONTRAST and mean.max() < 5 * _LEAST_CONTRAST:
+            return False
         core = cv2.erode(patch.mask, disc(1)) > 0
-        color = np.median(scene.plan[patch.window][core], axis=0)
-        gaps = {robot: math.dist(color, known) for robot, known in self.palette.colors.items()}
-        is_nearest = min(gaps, key=gaps.__getitem__) is Color.BLACK
-        return is_nearest and gaps[Color.BLACK] < max(25.0, math.dist(color, (FLOOR_LEVEL,) * 3))
+        return self.palette.nearest(np.median(scene.plan[patch.window][core], axis=0)) is robot
 
     def _fit(self, robot: Color, patch: Patch, scene: Scene) -> Glimpse:
         labels, arms = scene.labels[patch.window], scene.arms[patch.window]
