@@ -18,9 +18,8 @@ as_service() (
 
 doctor() {
     if [[ -d /run/systemd/system ]]; then
-        if ! systemctl is-active --quiet "$NAME"; then
-            echo "The service is not running. \`journalctl -u $NAME -n 30\` says why." >&2
-        fi
+        systemctl is-active --quiet "$NAME" ||
+            echo "The service is not ready. If that lasts, \`journalctl -u $NAME -n 30\` says why." >&2
         if [[ $(systemctl is-active "$NAME") == activ* ]]; then
             echo "The service is stopped during the test, to free the camera and the pins. Its game is kept." >&2
             trap 'systemctl start --no-block "$NAME"' EXIT

@@ -37,8 +37,10 @@ class Patience:
     """Silence after which a camera is shown as frozen."""
     restart: float = 4.0
     """Silence after which it is opened again."""
-    opening: float = 30.0
-    """For loading the libraries from a cold SD card."""
+    slow_opening: float = 20.0
+    """After which a camera that has not opened is shown as frozen."""
+    opening: float = 90.0
+    """After which it is tried again: not sooner, or a slow card would never finish loading the libraries."""
     first_retry: float = 0.5
     last_retry: float = 8.0
     absent_retry: float = 120.0
@@ -174,7 +176,7 @@ class SupervisedCamera:
     def _give_up(self, silence: float, name: str | None) -> bool:
         """Show what the silence means, and return whether to end the child. It has a name once open."""
         if name is None:
-            if silence > self._patience.opening:
+            if silence > self._patience.slow_opening:
                 self._set_status(CameraState.FROZEN, "The camera does not answer.")
             return silence > self._patience.opening
         if silence > self._patience.frozen:

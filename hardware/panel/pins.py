@@ -5,11 +5,15 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Callable
-from contextlib import chdir, nullcontext
+from contextlib import chdir, nullcontext, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gpiozero import Factory
 from gpiozero.pins.mock import MockFactory, MockPWMPin
+
+DEVICES = Path("/dev")
+_HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
 
 class PinChange(NamedTuple):
@@ -23,9 +27,24 @@ def real_pins() -> Factory:
     """Use lgpio, the only back end that works on a Pi 5. Raises whatever that raises."""
     # On import it makes a pipe in the working directory.
     with nullcontext() if os.access(".", os.W_OK) else chdir(tempfile.mkdtemp(prefix="referee-")):
+        import lgpio
         from gpiozero.pins.lgpio import LGPIOFactory
 
-    return LGPIOFactory()
+    return LGPIOFactory(chip=_header_chip(lgpio))
+
+
+def _header_chip(lgpio: Any) -> int | None:
+    """gpiozero assumes chip 0 or 4, but the Pi 5's has moved between kernels. Its label has not."""
+    for device in sorted(DEVICES.glob("gpiochip[0-9]*")):
+        number = int(device.name.removeprefix("gpiochip"))
+        with suppress(lgpio.error):
+            handle = lgpio.gpiochip_open(number)
+            try:
+                if lgpio.gpio_get_chip_info(handle)[3].startswith(_HEADER_LABELS):
+                    return number
+            finally:
+                lgpio.gpiochip_close(handle)
+    return None
 
 
 def mock_pins(clock: Callable[[], float] = time.monotonic) -> Factory:

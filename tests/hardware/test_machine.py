@@ -1,10 +1,13 @@
 import socket
+import sys
+from types import SimpleNamespace
 
 import pytest
 
 from hardware import machine
 from hardware.errors import HardwareError
 from hardware.notify import Notifier
+from hardware.panel import pins
 from hardware.power import can_power_off, power_off
 
 
@@ -25,6 +28,37 @@ def test_the_mains_are_guessed_from_the_time_zone(monkeypatch, tmp_path, zone, h
     monkeypatch.setattr(machine, "TIME_ZONE_LINK", tmp_path / "localtime")
     machine.TIME_ZONE_LINK.symlink_to(f"/usr/share/zoneinfo/{zone}")
     assert machine.guess_mains_hertz() == hertz
+
+
+@pytest.mark.parametrize(
+    ("labels", "header"),
+    [
+        ({0: "pinctrl-bcm2711", 1: "raspberrypi-exp-gpio"}, 0),
+        ({0: "gpio-brcmstb@107d508500", 4: "pinctrl-rp1"}, 4),
+        ({10: None, 11: "gpio-brcmstb@107d508500", 15: "pinctrl-rp1"}, 15),
+    ],
+)
+def test_the_headers_chip_is_found_wherever_the_kernel_put_it(monkeypatch, tmp_path, labels, header):
+    opened = []
+
+    def open_chip(number):
+        if labels[number] is None:
+            raise PermissionError
+        opened.append(number)
+        return number
+
+    lgpio = SimpleNamespace(
+        error=PermissionError,
+        gpiochip_open=open_chip,
+        gpiochip_close=opened.remove,
+        gpio_get_chip_info=lambda handle: [0, 54, f"gpiochip{handle}", labels[handle]],
+    )
+    for number in labels:
+        (tmp_path / f"gpiochip{number}").touch()
+    monkeypatch.setattr(pins, "DEVICES", tmp_path)
+    monkeypatch.setitem(sys.modules, "lgpio", lgpio)
+    monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", SimpleNamespace(LGPIOFactory=dict))
+    assert (pins.real_pins(), opened) == ({"chip": header}, [])
 
 
 def test_systemd_hears_of_readiness_and_now_and_then_of_life(monkeypatch, tmp_path):

@@ -61,9 +61,9 @@ def test_each_trouble_is_shown_and_the_camera_comes_back_by_itself(script, order
     assert not is_running(int(script.with_suffix(".pid").read_text()))
 
 
-def test_a_camera_that_sticks_while_it_opens_is_given_up(script):
+def test_a_camera_that_sticks_while_it_opens_is_shown_as_frozen(script):
     script.write_text("stick")
-    with scripted(script, opening=0.2) as camera:
+    with scripted(script, slow_opening=0.2, opening=5) as camera:
         assert wait_for(camera, CameraState.FROZEN) == "The camera does not answer."
         assert camera.next_frame(0) is None
 
