@@ -88,7 +88,7 @@ def _add_headers(response: Response) -> Response:
 
 def _refuse(error: Exception) -> Response:
     refusal = _as_refusal(error)
-    if _is_api() or request.accept_mimetypes.best != "text/html":
+    if _is_api() or "text/html" not in request.accept_mimetypes.values():
         response = answer({"code": refusal.code, "error": refusal.phrase}, refusal.status)
     else:
         message = refusal.phrase.render(catalogue(client_language()))

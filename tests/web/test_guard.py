@@ -33,7 +33,7 @@ def test_the_link_sets_a_cookie_and_leaves_the_address_bar(service, guest):
 
 
 def test_the_code_may_be_typed_as_it_is_shown(service, guest):
-    page = guest.get("/", headers={"Accept": "text/html"})
+    page = guest.get("/", headers={"Accept": "text/html,*/*;q=0.8,application/signed-exchange;v=b3;q=0.7"})
     assert (page.status_code, 'name="code"' in page.text) == (403, True)
     code = service.access.table_code.lower()
     assert guest.get("/", query_string={"code": f"{code[:4]} {code[4:]} "}).location == "/"

@@ -2,6 +2,7 @@ import { connect, onState } from "./core/connection.js";
 import { patch } from "./core/dom.js";
 import { playNewCues, wakeSound } from "./core/sounds.js";
 import { drawWith, page, preferences, redraw } from "./core/store.js";
+import { dropDoubleTaps } from "./core/taps.js";
 import { noteBuzzer } from "./game/panel.js";
 import { frame } from "./pages/frame.js";
 import { historyPage } from "./pages/history.js";
@@ -23,6 +24,7 @@ drawWith(() => {
 prefersDark.addEventListener("change", redraw);
 window.addEventListener("click", wakeSound);
 window.addEventListener("keydown", wakeSound);
+dropDoubleTaps();
 onState(playNewCues);
 onState(noteBuzzer);
 connect();

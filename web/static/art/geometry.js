@@ -11,7 +11,8 @@ export function turnedPoint(point, turn, size) {
   return [x, y];
 }
 
-export const turnedDirection = (direction, turn) => DIRECTIONS[quarters(DIRECTIONS.indexOf(direction) + turn)];
+export const turnedDirection = (direction, turn) =>
+  DIRECTIONS[quarters(DIRECTIONS.indexOf(direction) + turn)];
 export const middle = ([x, y]) => [x + 0.5, y + 0.5];
 export const cellAt = (point) => point.map(Math.floor);
 export const sameCell = (one, other) => one?.[0] === other?.[0] && one?.[1] === other?.[1];

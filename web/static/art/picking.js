@@ -17,7 +17,9 @@ export const cursorCell = (size) => cursor && within(cursor, size).map(Math.floo
 
 export function pickingProps(onPick, turn, size, label) {
   function onclick(event) {
-    const spot = new DOMPoint(event.clientX, event.clientY).matrixTransform(event.currentTarget.getScreenCTM().inverse());
+    const spot = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      event.currentTarget.getScreenCTM().inverse(),
+    );
     onPick(within(turnedPoint([spot.x, spot.y], -turn, size), size));
   }
 
@@ -42,6 +44,8 @@ export function pickingProps(onPick, turn, size, label) {
     redraw();
   }
 
-  const spoken = cursor && { "aria-label": say("{board}, cell {cell}", { board: label, cell: cellName(cursorCell(size)) }) };
+  const spoken = cursor && {
+    "aria-label": say("{board}, cell {cell}", { board: label, cell: cellName(cursorCell(size)) }),
+  };
   return { role: "application", tabindex: 0, class: "pickable", onclick, onkeydown, onblur, ...spoken };
 }

@@ -12,7 +12,8 @@ function polygon(radii, corners, down = 0) {
   return `M${points.join("L")}Z`;
 }
 
-const disc = (radius) => `M${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
+const disc = (radius) =>
+  `M${-radius} 0a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
 
 // The outline of each shape, and the heavenly body inside it.
 const SHAPES = {
@@ -21,7 +22,8 @@ const SHAPES = {
   square: ["M-.3-.3h.6v.6h-.6z", `${disc(0.15)}M-.27.1L-.25.15L.27-.1L.25-.15z`],
   hexagon: [polygon([0.36], 6), polygon([0.24, 0.1], 10)],
 };
-const SHELL = "M-.4.36V-.06a.4.4 0 0 1 .8 0V.36q0 .1-.1.1h-.6q-.1 0-.1-.1zM0-.46v-.07m-.05-.05a.05.05 0 1 0 .1 0a.05.05 0 1 0-.1 0";
+const SHELL =
+  "M-.4.36V-.06a.4.4 0 0 1 .8 0V.36q0 .1-.1.1h-.6q-.1 0-.1-.1zM0-.46v-.07m-.05-.05a.05.05 0 1 0 .1 0a.05.05 0 1 0-.1 0";
 const SPIRAL = "M0 0a.04.04 0 0 1 .08 0a.1.1 0 0 1-.2 0a.155.155 0 0 1 .31 0a.21.21 0 0 1-.42 0";
 
 /** Browsers lay out tiny fonts badly, so text is drawn large and scaled down. */
@@ -31,7 +33,8 @@ export function lettering(text, size, x = 0, y = 0, look = "") {
 }
 
 function symbol({ color, shape }) {
-  if (shape === "vortex") return h("g.any", h("path.shape", { d: disc(0.35) }), h("path.spiral", { d: SPIRAL }));
+  if (shape === "vortex")
+    return h("g.any", h("path.shape", { d: disc(0.35) }), h("path.spiral", { d: SPIRAL }));
   const [outline, body] = SHAPES[shape];
   return h("g", { class: color }, h("path.shape", { d: outline }), h("path.body", { d: body }));
 }
@@ -44,18 +47,27 @@ export function chipArt(chip) {
   return [
     h("circle.disc", { r: 0.48 }),
     chip ? h("g", { transform: "scale(.88)" }, symbol(chip)) : lettering("?", 0.55, 0, 0, "unknown"),
-    chip && chip.color !== "any" && h("g", { class: chip.color, transform: "translate(.33 .33)" },
-      h("circle.badge", { r: 0.155 }), lettering(letterOf(chip.color), 0.22, 0, 0, "letter")),
+    chip &&
+      chip.color !== "any" &&
+      h(
+        "g",
+        { class: chip.color, transform: "translate(.33 .33)" },
+        h("circle.badge", { r: 0.155 }),
+        lettering(letterOf(chip.color), 0.22, 0, 0, "letter"),
+      ),
   ];
 }
 
 export function robotArt(color) {
-  return h("g.robot", { class: color },
+  return h(
+    "g.robot",
+    { class: color },
     h("path.shadow", { d: SHELL }),
     h("path.shell", { d: SHELL }),
     h("path.visor", { d: "M-.14-.22h.28" }),
     h("path.eyes", { d: "M-.11-.22h.001M.11-.22h.001" }),
-    lettering(letterOf(color), 0.56, 0, 0.17, "letter"));
+    lettering(letterOf(color), 0.56, 0, 0.17, "letter"),
+  );
 }
 
 export function chipPicture(chip) {
@@ -64,17 +76,25 @@ export function chipPicture(chip) {
 }
 
 export function robotPicture(color) {
-  return h("svg.piece", { viewBox: "-.6 -.68 1.2 1.2", role: "img", "aria-label": robotName(color) }, robotArt(color));
+  return h(
+    "svg.piece",
+    { viewBox: "-.6 -.68 1.2 1.2", role: "img", "aria-label": robotName(color) },
+    robotArt(color),
+  );
 }
 
 /** `share` of the sand is still on top. */
 export function hourglassPicture(share, isRunning) {
   const glass = "M7 5h26c0 17-10 19-10 25s10 8 10 25H7c0-17 10-19 10-25S7 22 7 5z";
-  const sand = (top, bottom) => h("path.sand", { d: `M0 ${top}H40V${bottom}H0z`, "clip-path": "url(#glass)" });
-  return h("svg.hourglass", { viewBox: "0 0 40 60", "aria-hidden": true },
+  const sand = (top, bottom) =>
+    h("path.sand", { d: `M0 ${top}H40V${bottom}H0z`, "clip-path": "url(#glass)" });
+  return h(
+    "svg.hourglass",
+    { viewBox: "0 0 40 60", "aria-hidden": true },
     h("clipPath", { id: "glass" }, h("path", { d: glass })),
     sand(30 - 21 * Math.sqrt(share), 30),
     sand(55 - 15 * (1 - share), 55),
     isRunning && h("path.trickle", { d: "M20 30V55" }),
-    h("path.glass", { d: `${glass}M3 4h34M3 56h34` }));
+    h("path.glass", { d: `${glass}M3 4h34M3 56h34` }),
+  );
 }

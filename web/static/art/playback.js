@@ -1,5 +1,6 @@
 // A round's board on which moves play one after another.
 
+import { h } from "../core/dom.js";
 import { redraw, redrawIn } from "../core/store.js";
 import { boardPicture } from "./board.js";
 import { afterMoves } from "./geometry.js";
@@ -28,7 +29,7 @@ export function playAgain(name) {
 }
 
 /** Boards of one `name` start together. After a few showings they rest on the last move. */
-export function playback(name, played, moves, { period = moves, ...scene } = {}) {
+export function playback(name, played, moves, { period = moves, fault, ...scene } = {}) {
   if (!startedAt.has(name)) startedAt.set(name, prefersStill.matches ? -Infinity : performance.now());
   const elapsed = performance.now() - startedAt.get(name);
   const cycle = legsOf(period).length + REST_LEGS + 1;
@@ -38,5 +39,16 @@ export function playback(name, played, moves, { period = moves, ...scene } = {})
   const legs = isOver ? legsOf(moves) : legsOf(moves).slice(0, step % cycle);
   const shown = moves.slice(0, legs[legs.length - 1]?.number ?? 0);
   const { board, chip, target } = played;
-  return boardPicture({ board, chip, target, robots: afterMoves(played.robots, legs), moves: shown, ...scene });
+  const robots = afterMoves(played.robots, legs);
+  const picture = boardPicture({
+    board,
+    chip,
+    target,
+    robots,
+    moves: shown,
+    fault: shown.length === moves.length && fault,
+    ...scene,
+  });
+  // Each showing has a new drawing, or the robots would glide back to their start through the walls.
+  return h("div", { key: Math.min(Math.floor(step / cycle), SHOWINGS - 1) }, picture);
 }

@@ -4,25 +4,27 @@ import { fetchWithin, refresh } from "./connection.js";
 import { me, redraw, screen, toast } from "./store.js";
 import { language, say } from "./words.js";
 
-const DOUBLE_TAP_MS = 500;
 const TRIES = 3;
 
-let latest = {};
+const underWay = new Map();
 
 function newId() {
   return crypto.getRandomValues(new Uint32Array(3)).join("-");
 }
 
-/** Resolves to the answer, or to null once the refusal is on the screen. A double tap is one request. */
+/** Resolves to the answer, or to null once the refusal is on the screen. Impatient taps join the first. */
 export function send(path, fields = {}) {
   const asked = JSON.stringify([path, fields]);
-  if (asked !== latest.asked || performance.now() > latest.until) {
+  if (!underWay.has(asked)) {
     const body = JSON.stringify({ by: me()?.id, request_id: newId(), ...fields });
     const headers = { "Content-Type": "application/json" };
     const answer = post(`/api/${path}?language=${language}`, { headers, body }, 4000);
-    latest = { asked, until: performance.now() + DOUBLE_TAP_MS, answer };
+    underWay.set(
+      asked,
+      answer.finally(() => underWay.delete(asked)),
+    );
   }
-  return latest.answer;
+  return underWay.get(asked);
 }
 
 /** For what must not fall into the next round if it arrives late. */
@@ -32,7 +34,11 @@ export function sendInRound(path, fields = {}) {
 
 export function uploadPhoto(file) {
   const query = new URLSearchParams({ language, request_id: newId(), ...(me() && { by: me().id }) });
-  return post(`/api/position/photo?${query}`, { headers: { "X-Referee-Upload": "photo" }, body: file }, 90000);
+  return post(
+    `/api/position/photo?${query}`,
+    { headers: { "X-Referee-Upload": "photo" }, body: file },
+    90000,
+  );
 }
 
 async function post(url, options, milliseconds) {

@@ -67,7 +67,8 @@ export async function refresh() {
     screen.online = false;
     redraw();
   }
-  const keepsUp = screen.online && stream.readyState === EventSource.OPEN && streamed >= screen.state?.revision;
+  const keepsUp =
+    screen.online && stream.readyState === EventSource.OPEN && streamed >= screen.state?.revision;
   schedule(keepsUp ? refresh : reopen, keepsUp ? SILENCE_MS : RETRY_MS);
 }
 

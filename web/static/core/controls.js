@@ -4,7 +4,12 @@ import { icon } from "../art/icons.js";
 import { h } from "./dom.js";
 
 export function button(label, onclick, { look, symbol, ...props } = {}) {
-  return h("button", { key: label, type: "button", class: look, onclick, ...props }, symbol && icon(symbol), label);
+  return h(
+    "button",
+    { key: label, type: "button", class: look, onclick, ...props },
+    symbol && icon(symbol),
+    label,
+  );
 }
 
 export function iconButton(label, symbol, onclick, props = {}) {
@@ -23,23 +28,38 @@ export function row(...buttons) {
 /** A few `[value, label]` side by side. */
 export function choice(label, options, chosen, choose) {
   const pick = ([value, text]) => button(text, () => choose(value), { "aria-pressed": value === chosen });
-  return h("div.field.wide", { key: label }, h("span", label),
-    h("div.segments", { role: "group", "aria-label": label }, options.map(pick)));
+  return h(
+    "div.field.wide",
+    { key: label },
+    h("span", label),
+    h("div.segments", { role: "group", "aria-label": label }, options.map(pick)),
+  );
 }
 
 export function toggle(label, checked, change) {
   const onchange = (event) => change(event.target.checked);
-  return h("label.field", { key: label }, h("span", label),
-    h("input.switch", { type: "checkbox", role: "switch", checked, onchange }));
+  return h(
+    "label.field",
+    { key: label },
+    h("span", label),
+    h("input.switch", { type: "checkbox", role: "switch", checked, onchange }),
+  );
 }
 
 /** Numbers to choose from. One that was set elsewhere joins them. */
 export function numberSelect(label, numbers, chosen, describe, change) {
   const all = [...new Set([...numbers, chosen])].sort((one, other) => one - other);
   const onchange = (event) => change(Number(event.target.value));
-  return h("label.field", { key: label }, h("span", label),
-    h("select", { value: String(chosen), onchange },
-      all.map((number) => h("option", { key: number, value: String(number) }, describe(number)))));
+  return h(
+    "label.field",
+    { key: label },
+    h("span", label),
+    h(
+      "select",
+      { value: String(chosen), onchange },
+      all.map((number) => h("option", { key: number, value: String(number) }, describe(number))),
+    ),
+  );
 }
 
 /** One field and its button. `submit` gets the text and the field. */
@@ -49,9 +69,12 @@ export function textForm(label, action, submit, props = {}) {
     const field = event.target.elements.text;
     submit(field.value, field);
   };
-  return h("form.text-form", { key: label, onsubmit },
+  return h(
+    "form.text-form",
+    { key: label, onsubmit },
     h("label", h("span", label), h("input", { name: "text", required: true, autocomplete: "off", ...props })),
-    h("button.primary", action));
+    h("button.primary", action),
+  );
 }
 
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);

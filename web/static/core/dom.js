@@ -64,7 +64,10 @@ function setProp(element, name, value) {
   if (name === "key" || name === "class") return;
   if (name === "style") {
     for (const [property, text] of Object.entries(value ?? {})) element.style.setProperty(property, text);
-  } else if (name.startsWith("on") || name === "checked" || name === "value") {
+  } else if (name.startsWith("on")) {
+    // A handler that happened to return false would cancel the event.
+    element[name] = value && ((event) => void value(event));
+  } else if (name === "checked" || name === "value") {
     element[name] = value ?? null;
   } else if (value === undefined || value === null || (value === false && !name.startsWith("aria-"))) {
     element.removeAttribute(name);

@@ -13,6 +13,7 @@ export const CHIPS = [
 const ROBOT_NAMES = [say("red"), say("green"), say("blue"), say("yellow"), say("black")];
 // Translators: a letter or two each for red, green, blue, yellow and black, all different.
 const LETTERS = say("R G B Y K").split(" ");
+// prettier-ignore
 const CHIP_NAMES = [
   say("the red moon"), say("the red sun"), say("the red planet"), say("the red star"),
   say("the green moon"), say("the green sun"), say("the green planet"), say("the green star"),

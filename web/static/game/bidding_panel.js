@@ -9,6 +9,7 @@ import { countdown, me, presentPlayers, redraw, screen } from "../core/store.js"
 import { say, sayCount } from "../core/words.js";
 import { askWho } from "../sheets/players.js";
 import { bidOf, canCorrect, enterBid, isLocked, mayBid, numberPad } from "./bids.js";
+import { noWayFound } from "./comparison.js";
 import { moveChip } from "./moves.js";
 
 let pressedInRound = null;
@@ -17,18 +18,30 @@ export function biddingPanel() {
   const { state } = screen;
   const player = me();
   if (state.phase === "bidding" && !state.opening_wanted) pressedInRound = null;
+  if (player) return ownPad(player, state);
+  return [state.phase === "thinking" ? startButton() : sharedPrompt(), biddingActions()];
+}
+
+export function biddingActions() {
+  const { state } = screen;
   return [
-    player ? ownPad(player, state) : state.phase === "thinking" ? startButton() : sharedPrompt(),
     hint(state.hint),
     row(
-      state.seconds_left !== null && endButton(player, state),
-      state.settings.hints && state.board && (state.hint?.level ?? 0) < 3 && button(say("Hint"), askHint, { symbol: "bulb" }),
-      state.phase === "bidding" && !state.bids.length && cancelButton()),
+      state.seconds_left !== null && endButton(me(), state),
+      state.settings.hints &&
+        state.board &&
+        (state.hint?.level ?? 0) < 3 &&
+        button(say("Hint"), askHint, { symbol: "bulb" }),
+      state.phase === "bidding" && !state.bids.length && cancelButton(),
+    ),
   ];
 }
 
 export function startButton() {
-  return button(say("Start the hourglass"), () => sendInRound("button"), { look: "buzzer big", symbol: "hourglass" });
+  return button(say("Start the hourglass"), () => sendInRound("button"), {
+    look: "buzzer big",
+    symbol: "hourglass",
+  });
 }
 
 export function cancelButton() {
@@ -36,18 +49,30 @@ export function cancelButton() {
 }
 
 function sharedPrompt() {
-  return h("p.prompt", presentPlayers().length ? say("Tap a name to enter a bid.") : say("Call out your bids."));
+  return h(
+    "p.prompt",
+    presentPlayers().length ? say("Tap a name to enter a bid.") : say("Call out your bids."),
+  );
 }
 
 function ownPad(player, state) {
   const wait = Math.ceil(countdown(player.wait_seconds));
-  const opening = state.opening_wanted && (state.pressed_by ? state.pressed_by === player.id : pressedInRound === state.round);
+  const opening =
+    state.opening_wanted &&
+    (state.pressed_by ? state.pressed_by === player.id : pressedInRound === state.round);
   const pad = numberPad({
     chosen: bidOf(player)?.moves,
     allows: (moves) => !wait && mayBid(player, moves),
     pick: (moves) => enterBid(player, moves, { opening }),
   });
-  return [h("div.pad-head", h("p.prompt", prompt(player, state, wait, opening)), !wait && padButton(player, state, opening)), pad];
+  return [
+    h(
+      "div.pad-head",
+      h("p.prompt", prompt(player, state, wait, opening)),
+      !wait && padButton(player, state, opening),
+    ),
+    pad,
+  ];
 }
 
 function prompt(player, state, wait, opening) {
@@ -70,16 +95,28 @@ function padButton(player, state, opening) {
     pressedInRound = state.round;
     sendInRound("button");
   }
-  if (state.phase === "thinking") return button(say("Got it!"), press, { look: "buzzer", symbol: "hourglass" });
+  if (state.phase === "thinking")
+    return button(say("Got it!"), press, { look: "buzzer", symbol: "hourglass" });
   const isUnclaimed = state.opening_wanted && !state.pressed_by;
-  return isUnclaimed && button(say("I pressed"), claim, { look: "claim", "aria-pressed": opening, symbol: opening && "tick" });
+  return (
+    isUnclaimed &&
+    button(say("I pressed"), claim, { look: "claim", "aria-pressed": opening, symbol: opening && "tick" })
+  );
 }
 
 function endButton(player, state) {
-  if (!player) return button(say("All agree: end the bidding"), () => sendInRound("hourglass/end"), { symbol: "tick" });
-  const label = say("No need to wait ({agreed}/{players})", { agreed: state.agreed.length, players: presentPlayers().length });
+  if (!player)
+    return button(say("All agree: end the bidding"), () => sendInRound("hourglass/end"), { symbol: "tick" });
+  const label = say("No need to wait ({agreed}/{players})", {
+    agreed: state.agreed.length,
+    players: presentPlayers().length,
+  });
   const agree = () => sendInRound("hourglass/end", { player: player.id });
-  return button(label, agree, { key: "agree", symbol: "tick", "aria-pressed": state.agreed.includes(player.id) });
+  return button(label, agree, {
+    key: "agree",
+    symbol: "tick",
+    "aria-pressed": state.agreed.includes(player.id),
+  });
 }
 
 export function askHint() {
@@ -90,14 +127,18 @@ export function askHint() {
 }
 
 function hint(given) {
-  return given && h("div.hint",
-    h("p", hintedLength(given)),
-    given.robots?.length > 0 && h("p.inline", say("Robots that move:"), given.robots.map(robotPicture)),
-    given.first_move && h("p.inline", say("First move:"), moveChip(given.first_move)));
+  return (
+    given &&
+    h(
+      "div.hint",
+      h("p", hintedLength(given)),
+      given.robots?.length > 0 && h("p.inline", say("Robots that move:"), given.robots.map(robotPicture)),
+      given.first_move && h("p.inline", say("First move:"), moveChip(given.first_move)),
+    )
+  );
 }
 
 function hintedLength({ ready, count, at_least }) {
   if (!ready) return say("The referee is still thinking.");
-  if (count) return say("Shortest way: {moves}", { moves: countMoves(count) });
-  return at_least ? say("Shortest way: {count} moves or more", { count: at_least }) : say("This target cannot be reached.");
+  return count ? say("Shortest way: {moves}", { moves: countMoves(count) }) : noWayFound(at_least);
 }

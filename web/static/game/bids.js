@@ -40,15 +40,19 @@ export function enterBid(player, moves, { opening = false, late = false } = {}) 
 /** Big numbers. The last key opens the high ones, which few rounds need. */
 export function numberPad({ pick, chosen, allows = () => true, keys = 20 }) {
   const isWide = wideInRound === screen.state.round || chosen >= keys;
-  const number = (moves) => button(String(moves), () => pick(moves), {
-    disabled: moves !== chosen && !allows(moves),
-    "aria-pressed": moves === chosen,
-  });
+  const number = (moves) =>
+    button(String(moves), () => pick(moves), {
+      disabled: moves !== chosen && !allows(moves),
+      "aria-pressed": moves === chosen,
+    });
   function widen() {
     wideInRound = screen.state.round;
     redraw();
   }
-  return h("div.pad", { role: "group", "aria-label": say("Number of moves") },
+  return h(
+    "div.pad",
+    { role: "group", "aria-label": say("Number of moves") },
     range(1, isWide ? MOST_MOVES : keys - 1).map(number),
-    !isWide && button(`${keys}+`, widen, { look: "more" }));
+    !isWide && button(`${keys}+`, widen, { look: "more", disabled: !allows(keys) }),
+  );
 }

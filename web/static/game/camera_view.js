@@ -17,21 +17,27 @@ export const hasPicture = () => isLoaded;
 function loadNext(succeeded) {
   isLoaded = succeeded;
   clearTimeout(timer);
-  timer = setTimeout(() => {
-    if (document.hidden) return loadNext(succeeded);
-    frame++;
-    redraw();
-  }, succeeded ? FRAME_MS : RETRY_MS);
+  timer = setTimeout(
+    () => {
+      if (document.hidden) return loadNext(succeeded);
+      frame++;
+      redraw();
+    },
+    succeeded ? FRAME_MS : RETRY_MS,
+  );
   redraw();
 }
 
 export function cameraView(...overlays) {
-  return h("div.camera", { hidden: !isLoaded },
+  return h(
+    "div.camera",
+    { hidden: !isLoaded },
     h("img", {
       src: `/api/camera/view?frame=${frame}`,
       alt: say("The camera's view, with the reading drawn over it"),
       onload: () => loadNext(true),
       onerror: () => loadNext(false),
     }),
-    overlays);
+    overlays,
+  );
 }

@@ -16,12 +16,17 @@ export function joinCard() {
     if (answer) prefer({ player: answer.id, name });
   }
   const players = presentPlayers();
-  return h("div.card.stack.join",
+  return h(
+    "div.card.stack.join",
     textForm(say("Your name"), say("Join"), join, { ...NAME_FIELD, value: preferences.name }),
-    players.length > 0 && h("details",
-      h("summary", say("I am already playing")),
-      row(players.map(({ id, name }) => button(name, () => prefer({ player: id, name }))))),
-    row(link(say("Use this as the shared screen"), "/table", "screen", { class: "plain" })));
+    players.length > 0 &&
+      h(
+        "details",
+        h("summary", say("I am already playing")),
+        row(players.map(({ id, name }) => button(name, () => prefer({ player: id, name })))),
+      ),
+    row(link(say("Use this as the shared screen"), "/table", "screen", { class: "plain" })),
+  );
 }
 
 /** The referee's addresses change as networks come and go. */
@@ -30,7 +35,7 @@ export function invitation() {
   return fetched("invitation", Math.floor(performance.now() / RECHECK_MS));
 }
 
-export function qrCode({ urls }) {
+function qrCode({ urls }) {
   const src = `/api/invitation.svg?for=${encodeURIComponent(new URL(urls[0]).host)}`;
   return h("img.qr", { src, alt: say("QR code to join the table") });
 }
@@ -39,13 +44,25 @@ export function invitationCard() {
   const invited = invitation();
   if (!invited) return null;
   if (!invited.urls.length) {
-    return h("div.card.stack",
+    return h(
+      "div.card.stack",
       h("p", say("Only this computer can reach the referee. To let phones in, start it like this:")),
-      h("code", "referee serve --host 0.0.0.0"));
+      h("code", "referee serve --host 0.0.0.0"),
+    );
   }
-  return h("div.card.invitation", qrCode(invited),
-    h("div.stack",
+  return h(
+    "div.card.invitation",
+    qrCode(invited),
+    h(
+      "div.stack",
       h("p.prompt", say("Scan to join")),
-      h("p", say("Or open {address} on the same Wi-Fi, and type the table code:", { address: new URL(invited.urls[0]).host })),
-      h("code", invited.code.replace(/(.{4})(?=.)/g, "$1 "))));
+      h(
+        "p",
+        say("Or open {address} on the same Wi-Fi, and type the table code:", {
+          address: new URL(invited.urls[0]).host,
+        }),
+      ),
+      h("code", invited.code.replace(/(.{4})(?=.)/g, "$1 ")),
+    ),
+  );
 }

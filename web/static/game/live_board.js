@@ -21,15 +21,27 @@ const isWide = matchMedia("(min-width: 700px) and (orientation: landscape)");
 let lifted = {};
 
 export function turnButton() {
-  return iconButton(say("Turn the board to my seat"), "turn", () => prefer({ turn: (preferences.turn + 1) % 4 }));
+  return iconButton(say("Turn the board to my seat"), "turn", () =>
+    prefer({ turn: (preferences.turn + 1) % 4 }),
+  );
 }
 
 export function liveBoard() {
   const { state } = screen;
-  const isOver = ["between", "finished"].includes(state.phase);
+  const isOver = ["between", "finished"].includes(state.phase) && !isRebuilt(state);
   const isInQuestion = page === "table" && state.notices.some((notice) => notice.code === "unsure_verdict");
-  return h("section.board-area", { "aria-label": say("The board") },
-    (isOver && comparison(state.last_round)) || (isInQuestion && replay(state, state.current_try)) || simulated(state) || standing(state));
+  return h(
+    "section.board-area",
+    { "aria-label": say("The board") },
+    (isOver && comparison(state.last_round)) ||
+      (isInQuestion && replay(state, state.current_try)) ||
+      simulated(state) ||
+      standing(state),
+  );
+}
+
+function isRebuilt({ board, unsure, last_round }) {
+  return unsure.includes("board") || JSON.stringify(board) !== JSON.stringify(last_round?.board);
 }
 
 /** A visitor to the simulated table has no real board to look at, so a big screen shows them the player's hand. */
@@ -46,23 +58,47 @@ function standing(state) {
   const steering = isTapping(state);
   const selected = steering ? steeredRobot(state) : liftedRobot(state);
   const onPick = (point) => (steering ? pickMove(point, robots, selected) : pickPiece(point, state));
-  const scene = { board, chip, target, robots, unsure, displaced, moves, selected, steering, fault: tried?.fault_cell };
+  const scene = {
+    board,
+    chip,
+    target,
+    robots,
+    unsure,
+    displaced,
+    moves,
+    selected,
+    steering,
+    fault: tried?.fault_cell,
+  };
   return [
     boardPicture({ ...scene, onPick }),
-    selected && !steering && h("div.notice.on-board",
-      h("p", say("Tap the cell where this robot really stands: {robot}.", { robot: robotName(selected) })),
-      row(button(say("Cancel"), () => lift(null)))),
-    !Object.keys(robots).length && state.camera.state !== "ready" && h("div.notice.on-board",
-      row(button(say("Place the robots"), correctRobots, { look: "primary", symbol: "robot" }))),
+    selected &&
+      !steering &&
+      h(
+        "div.notice.on-board",
+        h("p", say("Tap the cell where this robot really stands: {robot}.", { robot: robotName(selected) })),
+        row(button(say("Cancel"), () => lift(null))),
+      ),
+    !Object.keys(robots).length &&
+      state.camera.state !== "ready" &&
+      h(
+        "div.notice.on-board",
+        row(button(say("Place the robots"), correctRobots, { look: "primary", symbol: "robot" })),
+      ),
   ];
 }
 
 function noBoard({ camera }) {
   const isLooking = ["ready", "starting"].includes(camera.state);
-  return h("div.card.stack.no-board",
+  return h(
+    "div.card.stack.no-board",
     h("p.prompt", isLooking ? say("The referee is looking for the board.") : say("No board yet")),
     h("p", say("You can play without it and just say who won. With it, the referee checks the moves.")),
-    row(photoButton(), button(say("Choose the sections"), () => correctBoard(), { symbol: "board" })));
+    row(
+      photoButton(),
+      button(say("Choose the sections"), () => correctBoard(), { symbol: "board" }),
+    ),
+  );
 }
 
 function pickMove(point, robots, selected) {
@@ -71,7 +107,8 @@ function pickMove(point, robots, selected) {
   else tapMove(directionTowards(robots[selected], point));
 }
 
-const liftedRobot = ({ round, phase }) => (lifted.round === round && lifted.phase === phase ? lifted.robot : null);
+const liftedRobot = ({ round, phase }) =>
+  lifted.round === round && lifted.phase === phase ? lifted.robot : null;
 
 function lift(robot) {
   lifted = { robot, round: screen.state.round, phase: screen.state.phase };

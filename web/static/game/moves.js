@@ -14,14 +14,30 @@ const MOST_RETRIES = 8;
 
 export function moveChip(move, isFault) {
   const direction = move.direction && turnedDirection(move.direction, preferences.turn);
-  return h("span.move", { class: isFault ? "faulty" : !move.seen && "guessed" },
+  return h(
+    "span.move",
+    { class: isFault ? "faulty" : !move.seen && "guessed" },
     robotPicture(move.robot),
     icon(direction ?? "close"),
-    h("span.spoken", direction && directionName(direction), " ", !move.seen && say("not seen"), " ", isFault && say("fault")));
+    h(
+      "span.spoken",
+      direction && directionName(direction),
+      " ",
+      !move.seen && say("not seen"),
+      " ",
+      isFault && say("fault"),
+    ),
+  );
 }
 
 export function moveList({ moves, fault_move }) {
-  return moves.length > 0 && h("ol.moves", moves.map((move, index) => h("li", moveChip(move, index + 1 === fault_move))));
+  return (
+    moves.length > 0 &&
+    h(
+      "ol.moves",
+      moves.map((move, index) => h("li", moveChip(move, index + 1 === fault_move))),
+    )
+  );
 }
 
 // The referee may be too busy to send a replay at once, and old ones are deleted.
@@ -33,9 +49,17 @@ export function replay(played, tried) {
   const film = films.get(tried.replay);
   const name = `try ${played.round} ${tried.player} ${tried.count}`;
   const hasDrawing = played.board && tried.moves.length > 0;
-  return (film || hasDrawing) && h("div.replay", { key: name },
-    film && filmed(tried.replay, film),
-    !film?.isLoaded && hasDrawing && playback(name, played, tried.moves, { fault: tried.fault_cell, label: say("Replay") }));
+  return (
+    (film || hasDrawing) &&
+    h(
+      "div.replay",
+      { key: name },
+      film && filmed(tried.replay, film),
+      !film?.isLoaded &&
+        hasDrawing &&
+        playback(name, played, tried.moves, { fault: tried.fault_cell, label: say("Replay") }),
+    )
+  );
 }
 
 function filmed(id, film) {

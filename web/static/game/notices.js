@@ -21,8 +21,13 @@ const ACTIONS = {
   reject_try: () => decideButtons(screen.state)[1],
   robots_back: ({ code }) => code !== "unsure_verdict" && robotsBackButton(),
   accept_position: ({ code }) =>
-    button(code.endsWith("unsure") ? say("That is right") : say("Play from here"), () => sendInRound("position/accept"), first),
-  enter_opening_bid: () => button(say("Enter the opening bid"), () => askWho(say("Who pressed?"), claimPress), first),
+    button(
+      code.endsWith("unsure") ? say("That is right") : say("Play from here"),
+      () => sendInRound("position/accept"),
+      first,
+    ),
+  enter_opening_bid: () =>
+    button(say("Enter the opening bid"), () => askWho(say("Who pressed?"), claimPress), first),
   cancel_hourglass: cancelButton,
   extra_minute: () => button(say("One more minute"), () => sendInRound("hourglass/extra"), first),
   skip_chip: () => button(say("Shuffle the chip back"), () => sendInRound("round/skip")),
@@ -31,8 +36,10 @@ const ACTIONS = {
   agree_hint: () => button(say("I agree"), askHint, first),
   choose_chip: () => button(say("Choose the chip"), chooseChip),
   choose_cell: () => button(say("Tap its cell"), correctTarget, first),
-  start_round: ({ chip }) => button(say("That is right"), () => sendInRound("round", { target: chip }), first),
-  correct_chip: ({ chip }) => button(say("Play that chip"), () => sendInRound("position", { target: chip }), first),
+  start_round: ({ chip }) =>
+    button(say("That is right"), () => sendInRound("round", { target: chip }), first),
+  correct_chip: ({ chip }) =>
+    button(say("Play that chip"), () => sendInRound("position", { target: chip }), first),
   award: () => button(say("Who won?"), () => askWinner(screen.state.round), first),
   correct_robots: () => button(say("Correct the robots"), correctRobots),
   correct_board: () => button(say("Correct the board"), () => correctBoard()),
@@ -47,10 +54,13 @@ function notice(told) {
   const { state } = screen;
   const isQuestion = told.code === "unsure_verdict";
   const buttons = told.actions.map((action) => ACTIONS[action]?.(told));
-  return h("div.notice", { key: told.code, class: isQuestion ? "question" : !told.actions.length && "quiet" },
+  return h(
+    "div.notice",
+    { key: told.code, class: isQuestion ? "question" : !told.actions.length && "quiet" },
     h("p", told.message),
     isQuestion && page !== "table" && replay(state, state.current_try),
-    row(buttons));
+    row(buttons),
+  );
 }
 
 export function warnings(state) {
@@ -72,8 +82,15 @@ export function cameraWords({ state }) {
 }
 
 function cameraTrouble(camera) {
-  return !["ready", "none", "starting"].includes(camera.state) && h("div.notice.warning", { key: "camera" },
-    h("p", cameraWords(camera)), row(link(say("Camera set-up"), "/setup", "camera")));
+  return (
+    !["ready", "none", "starting"].includes(camera.state) &&
+    h(
+      "div.notice.warning",
+      { key: "camera" },
+      h("p", cameraWords(camera)),
+      row(link(say("Camera set-up"), "/setup", "camera")),
+    )
+  );
 }
 
 export function simulation() {
@@ -83,7 +100,16 @@ export function simulation() {
     demonstrate_right: say("Play it right"),
     demonstrate_wrong: say("Make a mistake"),
   };
-  return simulated && h("div.notice.simulation",
-    h("p", h("b", say("Simulated table")), simulated.message && " · ", simulated.message),
-    row(simulated.actions.map((action) => labels[action] && button(labels[action], () => send("simulation", { action })))));
+  return (
+    simulated &&
+    h(
+      "div.notice.simulation",
+      h("p", h("b", say("Simulated table")), simulated.message && " · ", simulated.message),
+      row(
+        simulated.actions.map(
+          (action) => labels[action] && button(labels[action], () => send("simulation", { action })),
+        ),
+      ),
+    )
+  );
 }

@@ -10,7 +10,12 @@ import { resultPanel } from "./result_panel.js";
 import { tryPanel } from "./try_panel.js";
 
 const SETTLE_MS = 900;
-const PANELS = { thinking: biddingPanel, bidding: biddingPanel, demonstrating: tryPanel, resetting: tryPanel };
+const PANELS = {
+  thinking: biddingPanel,
+  bidding: biddingPanel,
+  demonstrating: tryPanel,
+  resetting: tryPanel,
+};
 
 let buzzedAt = -Infinity;
 
@@ -27,6 +32,9 @@ export function isSettling() {
 
 export function panel() {
   const { paused, phase } = screen.state;
-  const resume = button(say("Play on"), () => send("pause", { paused: false }), { look: "primary big", symbol: "play" });
+  const resume = button(say("Play on"), () => send("pause", { paused: false }), {
+    look: "primary big",
+    symbol: "play",
+  });
   return h("div.panel.card.stack", paused ? resume : (PANELS[phase] ?? resultPanel)());
 }

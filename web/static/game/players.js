@@ -8,32 +8,62 @@ import { countChips } from "../core/names.js";
 import { me, nameOf, page, screen } from "../core/store.js";
 import { say, sayCount } from "../core/words.js";
 import { bidFor, claimPress, correctBid } from "../sheets/bid.js";
-import { addPlayers, editPlayer } from "../sheets/players.js";
+import { addPlayers, describeHandicap, editPlayer } from "../sheets/players.js";
 import { takesBids } from "./bids.js";
+
+export const isCrowded = (items) => items.length > 6;
 
 export function bidList() {
   const { bids, current_try: tried, first_bidder } = screen.state;
   const leader = tried?.player ?? bids.find((bid) => !bid.tried)?.player;
-  const item = (bid) => h("li", { key: bid.player },
-    h("button.bid",
-      { type: "button", class: bid.player === leader && "leading", disabled: bid.tried, onclick: () => correctBid(bid.player) },
-      h("b", bid.moves), " ",
-      h("span.name", nameOf(bid.player)), " ",
-      bid.player === first_bidder && [icon("hourglass"), h("span.spoken", say("first bidder"))],
-      bid.late && h("small", say("entered late")),
-      bid.tried && [icon("close"), h("span.spoken", say("failed"))]));
-  return bids.length > 0 && h("section.bids", h("h2.spoken", say("Bids")),
-    h("ol", { class: bids.length > 6 && "crowded" }, bids.map(item)));
+  const item = (bid) =>
+    h(
+      "li",
+      { key: bid.player },
+      h(
+        "button.bid",
+        {
+          type: "button",
+          class: bid.player === leader && "leading",
+          disabled: bid.tried,
+          onclick: () => correctBid(bid.player),
+        },
+        h("b", bid.moves),
+        " ",
+        h("span.name", nameOf(bid.player)),
+        " ",
+        bid.player === first_bidder && [icon("hourglass"), h("span.spoken", say("first bidder"))],
+        bid.late && h("small", say("entered late")),
+        bid.tried && [icon("close"), h("span.spoken", say("failed"))],
+      ),
+    );
+  return (
+    bids.length > 0 &&
+    h(
+      "section.bids",
+      h("h2.spoken", say("Bids")),
+      h("ol", { class: isCrowded(bids) && "crowded" }, bids.map(item)),
+    )
+  );
 }
 
 export function scores() {
   const { players, phase, chips_to_win: goal, chips_left: left } = screen.state;
   // Until the end each name keeps its place, so that it can be tapped without looking.
   const ordered = phase === "finished" ? [...players].sort((one, other) => other.chips - one.chips) : players;
-  const race = goal ? say("First to {count}", { count: goal }) : sayCount("{count} chip left", "{count} chips left", left);
-  return h("section.scores",
-    h("div.caption", h("h2", say("Scores")), h("span", race), button(say("Add a player"), addPlayers, { look: "plain", symbol: "plus" })),
-    h("ul", { class: players.length > 6 && "crowded" }, ordered.map(playerTile)));
+  const race = goal
+    ? say("First to {count}", { count: goal })
+    : sayCount("{count} chip left", "{count} chips left", left);
+  return h(
+    "section.scores",
+    h(
+      "div.caption",
+      h("h2", say("Scores")),
+      h("span", race),
+      button(say("Add a player"), addPlayers, { look: "plain", symbol: "plus" }),
+    ),
+    h("ul", { class: isCrowded(players) && "crowded" }, ordered.map(playerTile)),
+  );
 }
 
 function playerTile(player) {
@@ -42,26 +72,41 @@ function playerTile(player) {
   const bids = takesBids() && player.present;
   const offersPress = page === "table" && bids && state.opening_wanted && !state.pressed_by;
   const onclick = () => (bids ? bidFor(player) : editPlayer(player.id));
-  return h("li", { key: player.id },
-    h("button.player", { type: "button", class: isActive && "active", disabled: !player.present, onclick },
-      h("span.who",
-        h("span.name", player.name), " ",
-        h("span.won", { "aria-hidden": true }, player.won.map((won) => chipPicture(won.chip))),
-        h("small", remarks(player, state))),
+  return h(
+    "li",
+    { key: player.id },
+    h(
+      "button.player",
+      { type: "button", class: isActive && "active", disabled: !player.present, onclick },
+      h(
+        "span.who",
+        h("span.name", player.name),
+        " ",
+        h(
+          "span.won",
+          { "aria-hidden": true },
+          player.won.map((won) => chipPicture(won.chip)),
+        ),
+        h("small", remarks(player, state)),
+      ),
       h("b.chips", { "aria-hidden": true }, player.chips),
-      h("span.spoken", " ", countChips(player.chips))),
-    offersPress && button(say("I pressed"), () => claimPress(player), {
-      look: "claim",
-      "aria-label": `${say("I pressed")}, ${player.name}`,
-    }));
+      h("span.spoken", " ", countChips(player.chips)),
+    ),
+    offersPress &&
+      button(say("I pressed"), () => claimPress(player), {
+        look: "claim",
+        "aria-label": `${say("I pressed")}, ${player.name}`,
+      }),
+  );
 }
 
 function remarks(player, { settings, agreed }) {
   return [
     player === me() && say("you"),
     !player.present && say("has left"),
-    settings.handicaps && player.delay && say("waits {count} s", { count: player.delay }),
-    settings.handicaps && player.extra_moves && say("rank +{count}", { count: player.extra_moves }),
+    settings.handicaps && (player.delay || player.extra_moves) && describeHandicap(player),
     agreed.includes(player.id) && say("ready"),
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }

@@ -1,6 +1,6 @@
 // What there is to do before the first round, between rounds, and at the end.
 
-import { send, sendInRound } from "../core/api.js";
+import { sendInRound } from "../core/api.js";
 import { button, link, range, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { countSeconds } from "../core/names.js";
@@ -14,10 +14,15 @@ import { overruleButton } from "./try_panel.js";
 export function resultPanel() {
   const { state } = screen;
   if (state.phase !== "finished") {
-    return [lastTry(state), row(nextChipButtons(state)), !state.last_round && !state.settings.draw_chips && startButton()];
+    const startsUnseen = !state.settings.draw_chips && (state.camera.state !== "ready" || !state.last_round);
+    return [lastTry(state), row(nextChipButtons(state)), startsUnseen && startButton()];
   }
   return [
-    h("div.confetti", { "aria-hidden": true }, range(1, 24).map((number) => h("i", { style: { "--n": number } }))),
+    h(
+      "div.confetti",
+      { "aria-hidden": true },
+      range(1, 24).map((number) => h("i", { style: { "--n": number } })),
+    ),
     button(say("Rematch"), () => sendInRound("game/new"), { look: "primary big", symbol: "turn" }),
     row(link(say("History"), "/history", "clock")),
     lastTry(state),
@@ -26,21 +31,30 @@ export function resultPanel() {
 
 /** None while the camera will see the chip by itself. */
 export function nextChipButtons({ camera, settings }) {
-  const draw = (look) => button(say("Draw a chip"), () => sendInRound("round/draw"), { look, symbol: "shuffle" });
+  const draw = (look) =>
+    button(say("Draw a chip"), () => sendInRound("round/draw"), { look, symbol: "shuffle" });
   if (settings.draw_chips) return draw("primary big");
-  return camera.state !== "ready" && [button(say("Choose the chip"), chooseNextChip, { look: "primary", symbol: "chip" }), draw()];
+  return (
+    camera.state !== "ready" && [
+      button(say("Choose the chip"), chooseNextChip, { look: "primary", symbol: "chip" }),
+      draw(),
+    ]
+  );
 }
 
 function lastTry({ last_round: played, settings }) {
   if (!played?.tries.length) return null;
   const attempt = played.tries.length - 1;
   const tried = played.tries[attempt];
+  if (played.winner && (tried.player !== played.winner || tried.verdict !== "success")) return null; // The table gave the chip away.
   const found = settings.practice && played.bids.find((bid) => bid.player === played.winner);
   return [
     h("p.verdict", { class: tried.verdict }, tried.message),
     found && h("p.prompt", say("Found in {time}.", { time: countSeconds(Math.round(found.seconds)) })),
     row(
-      (tried.replay || tried.count > 0) && button(say("Replay"), () => showReplay(played, attempt), { symbol: "play" }),
-      overruleButton(played, attempt)),
+      (tried.replay || tried.count > 0) &&
+        button(say("Replay"), () => showReplay(played, attempt), { symbol: "play" }),
+      overruleButton(played, attempt),
+    ),
   ];
 }

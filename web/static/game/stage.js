@@ -14,10 +14,13 @@ export function stage() {
   const { state } = screen;
   const [title, detail] = headline(state);
   const isMine = me() && state.current_try?.player === me().id;
-  return h("section.stage", { class: `${state.phase} ${isMine ? "mine" : ""}` },
+  return h(
+    "section.stage",
+    { class: `${state.phase} ${isMine ? "mine" : ""}` },
     emblem(state),
     h("div.headline", h("h1", title), h("p", detail)),
-    meter(state));
+    meter(state),
+  );
 }
 
 export function headline(state) {
@@ -46,17 +49,25 @@ const HEADLINES = {
   ],
   demonstrating({ current_try: tried }) {
     if (!tried?.player) return [say("Show your way!"), say("Lowest bid first.")];
-    const title = tried.player === me()?.id ? say("Your turn!") : say("{name} shows the way", { name: nameOf(tried.player) });
+    const title =
+      tried.player === me()?.id
+        ? say("Your turn!")
+        : say("{name} shows the way", { name: nameOf(tried.player) });
     return [title, say("Bid: {moves}", { moves: countMoves(tried.bid) })];
   },
   resetting(state) {
     const next = state.bids.find((bid) => !bid.tried);
-    return [say("Robots back!"), next && say("Next: {name} with {moves}.", { name: nameOf(next.player), moves: next.moves })];
+    return [
+      say("Robots back!"),
+      next && say("Next: {name} with {moves}.", { name: nameOf(next.player), moves: next.moves }),
+    ];
   },
   between: (state) => [ending(state.last_round, nameOf), nextChip(state)],
   finished: ({ winners }) => [
     winners.length
-      ? sayCount("{names} wins the game!", "{names} share the win!", winners.length, { names: listed(winners.map(nameOf)) })
+      ? sayCount("{names} wins the game!", "{names} share the win!", winners.length, {
+          names: listed(winners.map(nameOf)),
+        })
       : say("The game is over"),
     say("Well played, everyone."),
   ],
@@ -64,7 +75,11 @@ const HEADLINES = {
 
 export function ending(played, name) {
   if (played.winner) return say("{name} wins the chip!", { name: name(played.winner) });
-  const endings = { unnamed: say("Round over"), all_failed: say("Nobody found a way"), no_bid: say("Nobody has bid") };
+  const endings = {
+    unnamed: say("Round over"),
+    all_failed: say("Nobody found a way"),
+    no_bid: say("Nobody has bid"),
+  };
   return endings[played.ending] ?? say("Chip set aside");
 }
 
@@ -72,8 +87,11 @@ function emblem(state) {
   if (state.phase === "finished") return h("div.emblem.cup", icon("cup"));
   if (state.phase === "between") return h("div.emblem", { key: "won" }, chipPicture(state.last_round.chip));
   const label = state.phase === "setup" ? say("Choose the chip") : say("Correct the chip");
-  return h("button.emblem", { key: state.round, type: "button", "aria-label": label, title: label, onclick: chooseChip },
-    chipPicture(state.chip));
+  return h(
+    "button.emblem",
+    { key: state.round, type: "button", "aria-label": label, title: label, onclick: chooseChip },
+    chipPicture(state.chip),
+  );
 }
 
 function meter(state) {
@@ -81,11 +99,21 @@ function meter(state) {
   if (state.seconds_left !== null) {
     const left = countdown(state.seconds_left);
     const share = Math.min(1, left / state.settings.hourglass_seconds);
-    return h("div.meter", { role: "timer", "aria-label": say("Seconds left"), class: left <= HURRY_SECONDS && "hurry" },
-      hourglassPicture(share, !state.paused), h("b.seconds", Math.ceil(left)));
+    return h(
+      "div.meter",
+      { role: "timer", "aria-label": say("Seconds left"), class: left <= HURRY_SECONDS && "hurry" },
+      hourglassPicture(share, !state.paused),
+      h("b.seconds", Math.ceil(left)),
+    );
   }
-  return tried && h("div.meter.counter",
-    h("span.spoken", say("Moves")),
-    h("span", h("b", { key: tried.count }, tried.count), tried.bid && ` / ${tried.bid}`),
-    tried.seconds_left !== null && h("small", { role: "timer" }, say("{count} s", { count: Math.ceil(countdown(tried.seconds_left)) })));
+  return (
+    tried &&
+    h(
+      "div.meter.counter",
+      h("span.spoken", say("Moves")),
+      h("span", h("b", { key: tried.count }, tried.count), tried.bid && ` / ${tried.bid}`),
+      tried.seconds_left !== null &&
+        h("small", { role: "timer" }, say("{count} s", { count: Math.ceil(countdown(tried.seconds_left)) })),
+    )
+  );
 }

@@ -1,7 +1,6 @@
 // What there is to do while someone shows their way.
 
 import { DIRECTIONS, turnedDirection } from "../art/geometry.js";
-import { robotPicture } from "../art/pieces.js";
 import { send, sendInRound } from "../core/api.js";
 import { button, iconButton, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
@@ -14,6 +13,7 @@ import { showReplay } from "../sheets/round.js";
 import { cancelButton } from "./bidding_panel.js";
 import { moveList } from "./moves.js";
 import { nextChipButtons } from "./result_panel.js";
+import { robotKeys } from "./robot_keys.js";
 
 let steered = {};
 
@@ -23,7 +23,9 @@ export function isTapping({ current_try: tried, board, target, paused }) {
 }
 
 export function steeredRobot({ round, robots, target }) {
-  return [steered.round === round && steered.robot, target.color, ...Object.keys(robots)].find((color) => robots[color]);
+  return [steered.round === round && steered.robot, target.color, ...Object.keys(robots)].find(
+    (color) => robots[color],
+  );
 }
 
 export function steer(robot) {
@@ -37,7 +39,8 @@ export function tapMove(direction) {
 
 /** The try is named, so that two phones that decide it at once do not decide the next one too. */
 export function decideButtons(state) {
-  const decide = (success) => send("verdict", { success, of_round: state.round, attempt: state.tries.length });
+  const decide = (success) =>
+    send("verdict", { success, of_round: state.round, attempt: state.tries.length });
   return [
     button(say("It counts"), () => decide(true), { look: "good", symbol: "tick" }),
     button(say("It failed"), () => decide(false), { look: "bad", symbol: "close" }),
@@ -47,7 +50,9 @@ export function decideButtons(state) {
 export function overruleButton(played, attempt) {
   const success = played.tries[attempt].verdict !== "success";
   const label = success ? say("Overrule: it counts") : say("Overrule: it failed");
-  return button(label, () => send("verdict", { success, of_round: played.round, attempt }), { symbol: "pencil" });
+  return button(label, () => send("verdict", { success, of_round: played.round, attempt }), {
+    symbol: "pencil",
+  });
 }
 
 export function tryPanel() {
@@ -60,12 +65,19 @@ export function tryPanel() {
     tried && moveList(tried),
     tried?.message && !isAsked && h("p.verdict", { class: tried.verdict }, tried.message),
     tried?.player && !isAsked && row(decideButtons(state)),
-    row(tried?.player && !tried.verdict && giveUpButton(tried), state.late_bids_open && hasPlayers && lateButtons(state)),
-    tried && !tried.player && row(
-      hasPlayers && button(say("Who won?"), () => askWinner(state.round), { look: "primary", symbol: "cup" }),
-      (tried.count > 0 || !tried.followed) && state.board && robotsBackButton(),
-      state.can_cancel && cancelButton(),
-      nextChipButtons(state)),
+    row(
+      tried?.player && !tried.verdict && giveUpButton(tried),
+      state.late_bids_open && hasPlayers && lateButtons(state),
+    ),
+    tried &&
+      !tried.player &&
+      row(
+        hasPlayers &&
+          button(say("Who won?"), () => askWinner(state.round), { look: "primary", symbol: "cup" }),
+        (tried.count > 0 || !tried.followed) && state.board && robotsBackButton(),
+        state.can_cancel && cancelButton(),
+        nextChipButtons(state),
+      ),
   ];
 }
 
@@ -74,14 +86,17 @@ export function robotsBackButton(look) {
 }
 
 function giveUpButton(tried) {
-  const label = tried.player === me()?.id ? say("I give up") : say("{name} gives up", { name: nameOf(tried.player) });
+  const label =
+    tried.player === me()?.id ? say("I give up") : say("{name} gives up", { name: nameOf(tried.player) });
   return button(label, () => sendInRound("try/give-up", { player: tried.player }), { symbol: "flag" });
 }
 
 function lateButtons(state) {
   return [
     me() && state.opening_wanted && button(say("I pressed"), () => claimPress(me()), { look: "claim" }),
-    button(say("Enter a spoken bid"), () => askWho(say("Who bid before the buzzer?"), bidFor), { symbol: "plus" }),
+    button(say("Enter a spoken bid"), () => askWho(say("Who bid before the buzzer?"), bidFor), {
+      symbol: "plus",
+    }),
   ];
 }
 
@@ -91,19 +106,24 @@ export function failedTry() {
   if (!state.tries.length || (state.current_try?.count && !isTapping(state))) return null;
   const attempt = state.tries.length - 1;
   const tried = state.tries[attempt];
-  return h("div.notice.warning.failed",
+  return h(
+    "div.notice.warning.failed",
     h("p", tried.player && h("b", nameOf(tried.player), " · "), tried.message),
     row(
-      (tried.replay || tried.count > 0) && button(say("Replay"), () => showReplay(state, attempt), { symbol: "play" }),
-      overruleButton(state, attempt)));
+      (tried.replay || tried.count > 0) &&
+        button(say("Replay"), () => showReplay(state, attempt), { symbol: "play" }),
+      overruleButton(state, attempt),
+    ),
+  );
 }
 
 function steeringKeys(state) {
-  const robotKey = (color) => h("button.round",
-    { key: color, type: "button", "aria-pressed": color === steeredRobot(state), onclick: () => steer(color) },
-    robotPicture(color));
-  const arrowKey = (shown) => iconButton(directionName(shown), shown, () => tapMove(turnedDirection(shown, -preferences.turn)));
-  return h("div.steering-keys", { role: "group", "aria-label": say("Tap the moves") },
-    h("div.keys", Object.keys(state.robots).map(robotKey)),
-    h("div.keys", DIRECTIONS.map(arrowKey)));
+  const arrowKey = (shown) =>
+    iconButton(directionName(shown), shown, () => tapMove(turnedDirection(shown, -preferences.turn)));
+  return h(
+    "div.steering-keys",
+    { role: "group", "aria-label": say("Tap the moves") },
+    robotKeys(Object.keys(state.robots), steeredRobot(state), steer),
+    h("div.keys", DIRECTIONS.map(arrowKey)),
+  );
 }

@@ -3,7 +3,7 @@
 import { iconButton, link } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { countSeconds } from "../core/names.js";
-import { countdown, screen, toast } from "../core/store.js";
+import { countdown, me, screen, toast } from "../core/store.js";
 import { say } from "../core/words.js";
 import { headline, HURRY_SECONDS } from "../game/stage.js";
 import { showSteps, stepLine, undoButton } from "../sheets/corrections.js";
@@ -13,12 +13,18 @@ import { sheet } from "../sheets/sheet.js";
 export function frame(page) {
   const dialog = screen.state && sheet();
   return [
-    h("div.page", { inert: Boolean(dialog), "aria-hidden": Boolean(dialog) || null },
-      screen.state ? page() : h("main.gate", h("h1", "Ricochet Referee"))),
+    h(
+      "div.page",
+      { inert: Boolean(dialog), "aria-hidden": Boolean(dialog) || null },
+      screen.state ? page() : h("main.gate", h("h1", "Ricochet Referee")),
+    ),
     dialog,
-    h("div.toasts", { role: "alert" },
+    h(
+      "div.toasts",
+      { role: "alert" },
       !screen.online && h("p.toast.offline", say("No connection to the referee. Trying again…")),
-      screen.toast && h("p.toast", { key: screen.toast, onclick: () => toast(null) }, screen.toast)),
+      screen.toast && h("p.toast", { key: screen.toast, onclick: () => toast(null) }, screen.toast),
+    ),
     h("div.spoken", { role: "status", "aria-atomic": false }, screen.state && announcements(screen.state)),
   ];
 }
@@ -36,11 +42,13 @@ function announcements(state) {
 }
 
 export function topBar(title, ...tools) {
-  return h("header.bar",
+  return h(
+    "header.bar",
     h("img", { src: "/static/icon.svg", alt: "" }),
     h("span.title", title),
     tools,
-    iconButton(say("Menu"), "menu", showMenu));
+    iconButton(say("Menu"), "menu", showMenu),
+  );
 }
 
 export function backLink() {
@@ -50,12 +58,22 @@ export function backLink() {
 
 export function roundTitle() {
   const { round_number: number, phase } = screen.state;
-  return number && phase !== "finished" ? say("Round {number}", { number }) : "Ricochet Referee";
+  const round = number && phase !== "finished" && say("Round {number}", { number });
+  return [round, me()?.name].filter(Boolean).join(" · ") || "Ricochet Referee";
 }
 
 export function lastStep() {
   const [step] = screen.state.log;
-  return step && h("footer.last-step",
-    h("button.plain", { type: "button", title: say("What happened"), onclick: showSteps }, h("span", stepLine(step))),
-    undoButton());
+  return (
+    step &&
+    h(
+      "footer.last-step",
+      h(
+        "button.plain",
+        { type: "button", title: say("What happened"), onclick: showSteps },
+        h("span", stepLine(step)),
+      ),
+      undoButton(),
+    )
+  );
 }

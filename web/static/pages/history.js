@@ -22,7 +22,11 @@ export function historyPage() {
   const history = fetched("history", [round, phase, players.map((player) => player.chips)].join());
   return [
     topBar(say("History"), backLink()),
-    h("main.stack.narrow", h("h1.spoken", say("History")), history && (history.games.length ? contents(history) : nothing())),
+    h(
+      "main.stack.narrow",
+      h("h1.spoken", say("History")),
+      history && (history.games.length ? contents(history) : nothing()),
+    ),
   ];
 }
 
@@ -40,9 +44,12 @@ function contents({ games, players }) {
     games.slice(0, shownGames).map(gameCard),
     games.length > shownGames && button(say("Older games"), showMore),
     row(
-      link(say("Export as JSON"), `/api/history/export.json?language=${language}`, "download", { download: "" }),
+      link(say("Export as JSON"), `/api/history/export.json?language=${language}`, "download", {
+        download: "",
+      }),
       link(say("Export as CSV"), "/api/history/export.csv", "download", { download: "" }),
-      button(say("Delete the history"), deleteHistory, { symbol: "bin" })),
+      button(say("Delete the history"), deleteHistory, { symbol: "bin" }),
+    ),
   ];
 }
 
@@ -56,10 +63,32 @@ function figures(players) {
     [say("Shortest ways"), (player) => player.shortest],
     [say("Suggested handicap"), (player) => describeHandicap(player.suggested)],
   ];
-  return h("div.card.scrolls", { tabindex: 0, role: "group", "aria-label": say("Players") }, h("table",
-    h("thead", h("tr", [say("Player"), ...columns.map(([title]) => title)].map((title) => h("th", { scope: "col" }, title)))),
-    h("tbody", players.map((player) =>
-      h("tr", h("th", { scope: "row" }, player.name), columns.map(([, figure]) => h("td", figure(player))))))));
+  return h(
+    "div.card.scrolls",
+    { tabindex: 0, role: "group", "aria-label": say("Players") },
+    h(
+      "table",
+      h(
+        "thead",
+        h(
+          "tr",
+          [say("Player"), ...columns.map(([title]) => title)].map((title) =>
+            h("th", { scope: "col" }, title),
+          ),
+        ),
+      ),
+      h(
+        "tbody",
+        players.map((player) =>
+          h(
+            "tr",
+            h("th", { scope: "row" }, player.name),
+            columns.map(([, figure]) => h("td", figure(player))),
+          ),
+        ),
+      ),
+    ),
+  );
 }
 
 function gameCard({ game, started, players, winners, round_count }) {
@@ -72,11 +101,26 @@ function gameCard({ game, started, players, winners, round_count }) {
   const facts = [
     started && DATE.format(new Date(started)),
     sayCount("{count} round", "{count} rounds", round_count),
-    ...[...players].sort((one, other) => other.chips - one.chips).map((player) => `${player.name} ${player.chips}`),
+    ...[...players]
+      .sort((one, other) => other.chips - one.chips)
+      .map((player) => `${player.name} ${player.chips}`),
   ];
-  return h("details.card.past-game", { key: game, ontoggle },
-    h("summary", h("span.who",
-      h("span.name", say("Game {number}", { number: game }), names.length > 0 && [icon("cup"), listed(names)]), " ",
-      h("small", facts.filter(Boolean).join(" · ")))),
-    opened.has(game) && roundList(gameRecord(game)));
+  return h(
+    "details.card.past-game",
+    { key: game, ontoggle },
+    h(
+      "summary",
+      h(
+        "span.who",
+        h(
+          "span.name",
+          say("Game {number}", { number: game }),
+          names.length > 0 && [icon("cup"), listed(names)],
+        ),
+        " ",
+        h("small", facts.filter(Boolean).join(" · ")),
+      ),
+    ),
+    opened.has(game) && roundList(gameRecord(game)),
+  );
 }

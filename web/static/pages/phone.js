@@ -4,6 +4,7 @@ import { iconButton } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { me, screen } from "../core/store.js";
 import { say } from "../core/words.js";
+import { biddingActions } from "../game/bidding_panel.js";
 import { isOpen } from "../game/bids.js";
 import { joinCard } from "../game/joining.js";
 import { liveBoard, turnButton } from "../game/live_board.js";
@@ -16,7 +17,10 @@ import { showCorrections } from "../sheets/corrections.js";
 import { lastStep, roundTitle, topBar } from "./frame.js";
 
 export function gameTools() {
-  return [screen.state.board && turnButton(), iconButton(say("Correct something"), "pencil", showCorrections)];
+  return [
+    screen.state.board && turnButton(),
+    iconButton(say("Correct something"), "pencil", showCorrections),
+  ];
 }
 
 /** How high the board comes on a narrow screen. */
@@ -30,15 +34,20 @@ export function phonePage() {
   const told = h("div.stack.told", failedTry(), notices());
   return [
     topBar(roundTitle(), gameTools()),
-    h("main.game", { class: `${state.board ? layout(state) : ""} ${isSettling() ? "settling" : ""}` },
-      h("div.side",
+    h(
+      "main.game",
+      { class: `${state.board ? layout(state) : ""} ${isSettling() ? "settling" : ""}` },
+      h(
+        "div.side",
         !me() && joinCard(),
         stage(),
         // Nothing comes and goes above the numbers, or they would move under a finger.
-        isOpen() ? [panel(), bidList(), told] : [told, panel(), bidList()],
+        isOpen() ? [panel(), bidList(), told, me() && biddingActions()] : [told, panel(), bidList()],
         simulation(),
-        scores()),
-      liveBoard()),
+        scores(),
+      ),
+      liveBoard(),
+    ),
     lastStep(),
   ];
 }

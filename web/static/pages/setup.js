@@ -16,7 +16,12 @@ import { correctBoard } from "../sheets/sections.js";
 import { backLink, topBar } from "./frame.js";
 
 const KEY_STEP = 0.003;
-const SOME_CORNERS = [[0.25, 0.15], [0.75, 0.15], [0.75, 0.85], [0.25, 0.85]];
+const SOME_CORNERS = [
+  [0.25, 0.15],
+  [0.75, 0.15],
+  [0.75, 0.85],
+  [0.25, 0.85],
+];
 
 let corners = null;
 let grip = [0, 0];
@@ -26,22 +31,32 @@ export function setupPage() {
   const isFine = camera.state === "ready" && !camera.advice.length;
   return [
     topBar(say("Camera set-up"), backLink()),
-    h("main.columns",
-      h("div.stack",
-        h("div.stack", { role: "status" },
+    h(
+      "main.columns",
+      h(
+        "div.stack",
+        h(
+          "div.stack",
+          { role: "status" },
           h("h1.verdict", { class: isFine ? "success" : "unsure" }, cameraWords(camera)),
-          camera.advice.map((advice) => h("div.notice", { key: advice }, h("p", advice)))),
+          camera.advice.map((advice) => h("div.notice", { key: advice }, h("p", advice))),
+        ),
         warnings(screen.state),
         hasPicture() && cornerButtons(camera),
-        camera.state !== "none" && cameraView(corners && outline())),
-      h("div.stack",
+        camera.state !== "none" && cameraView(corners && outline()),
+      ),
+      h(
+        "div.stack",
         h("div.caption", h("h2", say("What the referee reads")), board && turnButton()),
         board && boardPicture({ board, robots, unsure, chip }),
         row(
           button(say("Correct the robots"), correctRobots, { symbol: "robot" }),
           button(say("Correct the board"), () => correctBoard(), { symbol: "board" }),
-          photoButton()),
-        invitationCard())),
+          photoButton(),
+        ),
+        invitationCard(),
+      ),
+    ),
   ];
 }
 
@@ -61,14 +76,18 @@ function pointerAt({ target, clientX, clientY }) {
 }
 
 function handle([x, y], index) {
-  const moveTo = (point) => edit(corners.map((old, at) => (at === index ? point.map((part) => Math.min(Math.max(part, 0), 1)) : old)));
+  const moveTo = (point) =>
+    edit(
+      corners.map((old, at) => (at === index ? point.map((part) => Math.min(Math.max(part, 0), 1)) : old)),
+    );
   // The ring keeps its distance from the finger, which would otherwise hide the corner.
   function onpointerdown(event) {
     event.target.setPointerCapture(event.pointerId);
     grip = pointerAt(event).map((part, axis) => part - [x, y][axis]);
   }
   function onpointermove(event) {
-    if (event.target.hasPointerCapture(event.pointerId)) moveTo(pointerAt(event).map((part, axis) => part - grip[axis]));
+    if (event.target.hasPointerCapture(event.pointerId))
+      moveTo(pointerAt(event).map((part, axis) => part - grip[axis]));
   }
   function onkeydown(event) {
     const step = STEPS[event.key.replace("Arrow", "").toLowerCase()];
@@ -93,10 +112,14 @@ function cornerButtons(camera) {
   if (corners) {
     return [
       h("p", say("Drag each ring onto an outer corner of the grid of cells. The arrow keys work too.")),
-      row(button(say("Use these corners"), () => use(corners), { look: "primary" }), button(say("Cancel"), () => edit(null))),
+      row(
+        button(say("Use these corners"), () => use(corners), { look: "primary" }),
+        button(say("Cancel"), () => edit(null)),
+      ),
     ];
   }
   return row(
     button(say("Set the corners by hand"), () => edit(camera.corners ?? SOME_CORNERS), { symbol: "pencil" }),
-    camera.manual && button(say("Find the board automatically"), () => use(null), { symbol: "camera" }));
+    camera.manual && button(say("Find the board automatically"), () => use(null), { symbol: "camera" }),
+  );
 }

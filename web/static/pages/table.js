@@ -9,7 +9,7 @@ import { invitation, invitationCard } from "../game/joining.js";
 import { liveBoard } from "../game/live_board.js";
 import { notices, simulation } from "../game/notices.js";
 import { isSettling, panel } from "../game/panel.js";
-import { bidList, scores } from "../game/players.js";
+import { bidList, isCrowded, scores } from "../game/players.js";
 import { stage } from "../game/stage.js";
 import { failedTry } from "../game/try_panel.js";
 import { showInvitation } from "../sheets/menu.js";
@@ -18,19 +18,36 @@ import { gameTools } from "./phone.js";
 
 export function tablePage() {
   const { sound } = preferences;
-  const { last_round, phase } = screen.state;
+  const { bids, last_round, phase } = screen.state;
   const isGathering = !last_round && ["setup", "thinking"].includes(phase) && invitation()?.urls.length > 0;
+  const told = [failedTry(), notices()];
   return [
-    topBar(roundTitle(),
+    topBar(
+      roundTitle(),
       iconButton(say("Invite"), "code", showInvitation),
-      iconButton(say("Play the sounds"), sound ? "sound" : "mute", () => switchSound(!sound), { key: "sound", "aria-pressed": sound }),
-      gameTools()),
-    h("main.game", { class: isSettling() && "settling" },
-      h("div.side",
+      iconButton(say("Play the sounds"), sound ? "sound" : "mute", () => switchSound(!sound), {
+        key: "sound",
+        "aria-pressed": sound,
+      }),
+      gameTools(),
+    ),
+    h(
+      "main.game",
+      { class: isSettling() && "settling" },
+      h(
+        "div.side",
         stage(),
-        h("div.stack.middle", bidList(), failedTry(), notices(), isGathering && invitationCard(), panel(), simulation()),
-        scores()),
-      liveBoard()),
+        h(
+          "div.stack.middle",
+          isCrowded(bids) ? [told, bidList()] : [bidList(), told],
+          isGathering && invitationCard(),
+          panel(),
+          simulation(),
+        ),
+        scores(),
+      ),
+      liveBoard(),
+    ),
     lastStep(),
   ];
 }

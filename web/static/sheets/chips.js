@@ -12,9 +12,21 @@ import { closing, openRoundSheet, openSheet } from "./sheet.js";
 const among = (chips, chip) => chips.some((other) => sameChip(other, chip));
 
 export function chipGrid({ pick, isChosen, allows = () => true }) {
-  return h("div.chip-grid", CHIPS.map((chip) =>
-    h("button", { type: "button", disabled: !allows(chip), "aria-pressed": isChosen(chip), onclick: () => pick(chip) },
-      chipPicture(chip))));
+  return h(
+    "div.chip-grid",
+    CHIPS.map((chip) =>
+      h(
+        "button",
+        {
+          type: "button",
+          disabled: !allows(chip),
+          "aria-pressed": isChosen(chip),
+          onclick: () => pick(chip),
+        },
+        chipPicture(chip),
+      ),
+    ),
+  );
 }
 
 function pickFromPile(title, path) {
@@ -26,7 +38,14 @@ function pickFromPile(title, path) {
         isChosen: (chip) => sameChip(chip, screen.state.chip),
         allows: (chip) => among(screen.state.pile, chip),
       }),
-      !screen.state.bids.length && row(button(say("Draw a chip"), closing(() => sendInRound("round/draw")), { symbol: "shuffle" })),
+      !screen.state.bids.length &&
+        row(
+          button(
+            say("Draw a chip"),
+            closing(() => sendInRound("round/draw")),
+            { symbol: "shuffle" },
+          ),
+        ),
     ],
   }));
 }
@@ -40,12 +59,18 @@ export function retireChips() {
   openSheet(() => ({
     title: say("Lost chips"),
     body: [
-      h("p", say("Tap a lost or impossible chip to take it out of this game. Tap it again to bring it back.")),
-      h("div.retiring", chipGrid({
-        pick: (target) => send("chips/retire", { target, retire: !isRetired(target) }),
-        isChosen: isRetired,
-        allows: (chip) => isRetired(chip) || among(screen.state.pile, chip),
-      })),
+      h(
+        "p",
+        say("Tap a lost or impossible chip to take it out of this game. Tap it again to bring it back."),
+      ),
+      h(
+        "div.retiring",
+        chipGrid({
+          pick: (target) => send("chips/retire", { target, retire: !isRetired(target) }),
+          isChosen: isRetired,
+          allows: (chip) => isRetired(chip) || among(screen.state.pile, chip),
+        }),
+      ),
     ],
   }));
 }

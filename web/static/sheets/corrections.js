@@ -3,7 +3,6 @@
 import { boardPicture } from "../art/board.js";
 import { cellAt, isCentre, robotAt } from "../art/geometry.js";
 import { icon } from "../art/icons.js";
-import { robotPicture } from "../art/pieces.js";
 import { send, sendInRound, uploadPhoto } from "../core/api.js";
 import { button, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
@@ -11,6 +10,7 @@ import { ROBOT_COLORS, robotName } from "../core/names.js";
 import { presentPlayers, redraw, screen } from "../core/store.js";
 import { say } from "../core/words.js";
 import { cancelButton } from "../game/bidding_panel.js";
+import { robotKeys } from "../game/robot_keys.js";
 import { chooseChip, retireChips } from "./chips.js";
 import { askWinner } from "./players.js";
 import { showRounds } from "./round.js";
@@ -25,17 +25,26 @@ export function showCorrections() {
     const isInRound = state.round_seconds !== null;
     return {
       title: say("Correct something"),
-      body: h("div.tiles",
+      body: h(
+        "div.tiles",
         state.phase !== "finished" && button(say("The chip"), chooseChip, { symbol: "chip" }),
         button(say("The robots"), correctRobots, { symbol: "robot" }),
         button(say("The sections"), () => correctBoard(), { symbol: "board" }),
         state.chip && state.board && button(say("The target's cell"), correctTarget, { symbol: "flag" }),
-        state.round_number > 0 && presentPlayers().length > 0 && button(say("Who won?"), () => askWinner(state.round), { symbol: "cup" }),
+        state.round_number > 0 &&
+          presentPlayers().length > 0 &&
+          button(say("Who won?"), () => askWinner(state.round), { symbol: "cup" }),
         state.last_round && button(say("An earlier round"), showRounds, { symbol: "clock" }),
         state.can_cancel && h("div", { onclick: closeSheet }, cancelButton()),
-        isInRound && button(say("Shuffle the chip back"), closing(() => sendInRound("round/skip")), { symbol: "shuffle" }),
+        isInRound &&
+          button(
+            say("Shuffle the chip back"),
+            closing(() => sendInRound("round/skip")),
+            { symbol: "shuffle" },
+          ),
         button(say("Lost chips"), retireChips, { symbol: "bin" }),
-        photoButton()),
+        photoButton(),
+      ),
     };
   });
 }
@@ -50,9 +59,12 @@ export function photoButton() {
     field.value = "";
     redraw();
   }
-  return h("label.button", icon("camera"),
+  return h(
+    "label.button",
+    icon("camera"),
     isUploading ? say("Reading the photograph…") : say("Photograph the board"),
-    h("input.spoken", { type: "file", accept: "image/*", disabled: isUploading, onchange }));
+    h("input.spoken", { type: "file", accept: "image/*", disabled: isUploading, onchange }),
+  );
 }
 
 export function correctRobots() {
@@ -66,22 +78,22 @@ export function correctRobots() {
     const cell = cellAt(point);
     const standing = robotAt(screen.state.robots, cell);
     if (standing) select(standing);
-    else if (!isCentre(cell) && (await send("position", { robots: { [selected]: cell } }))) select(missing() ?? selected);
+    else if (!isCentre(cell) && (await send("position", { robots: { [selected]: cell } })))
+      select(missing() ?? selected);
   }
-  const robotKey = (color) => h("button.round",
-    { key: color, type: "button", "aria-pressed": color === selected, onclick: () => select(color) },
-    robotPicture(color));
   openSheet(() => {
     const { board, robots, unsure } = screen.state;
     return {
       title: say("The robots"),
       body: [
-        h("div.keys", ROBOT_COLORS.map(robotKey)),
+        robotKeys(ROBOT_COLORS, selected, select),
         h("p", say("Tap the cell where this robot really stands: {robot}.", { robot: robotName(selected) })),
         boardPicture({ board, robots, unsure, selected, onPick }),
         row(
-          robots[selected] && button(say("It is not in the game"), () => send("position", { robots: { [selected]: null } })),
-          button(say("Done"), closeSheet, { look: "primary" })),
+          robots[selected] &&
+            button(say("It is not in the game"), () => send("position", { robots: { [selected]: null } })),
+          button(say("Done"), closeSheet, { look: "primary" }),
+        ),
       ],
     };
   });
@@ -91,7 +103,10 @@ export function correctTarget() {
   const onPick = closing((point) => sendInRound("position", { cell: cellAt(point) }));
   openRoundSheet(() => {
     const { board, robots, chip, target } = screen.state;
-    return { title: say("Tap the target's cell"), body: boardPicture({ board, robots, chip, target, onPick }) };
+    return {
+      title: say("Tap the target's cell"),
+      body: boardPicture({ board, robots, chip, target, onPick }),
+    };
   });
 }
 
@@ -109,7 +124,10 @@ export function showSteps() {
     title: say("What happened"),
     body: [
       screen.state.undo && h("div.notice", h("p", screen.state.undo), row(undoButton())),
-      h("ol.steps", screen.state.log.map((step) => h("li", stepLine(step)))),
+      h(
+        "ol.steps",
+        screen.state.log.map((step) => h("li", stepLine(step))),
+      ),
     ],
   }));
 }

@@ -2,12 +2,12 @@
 
 import { boardPicture } from "../art/board.js";
 import { cellAt, directionTowards, isCentre, sameCell } from "../art/geometry.js";
-import { robotPicture } from "../art/pieces.js";
 import { button, choice } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { CHIP_COLORS, CHIPS, sameChip } from "../core/names.js";
 import { preferences, redraw } from "../core/store.js";
 import { say } from "../core/words.js";
+import { robotKeys } from "../game/robot_keys.js";
 import { chipGrid } from "./chips.js";
 import { openSheet } from "./sheet.js";
 
@@ -22,23 +22,31 @@ export function editFace(start, quarter, save) {
     if (!isCentre(cellAt(point))) face = TOOLS[brush.tool](face, point, brush);
     redraw();
   }
-  const tools = [["wall", say("Walls")], ["target", say("Targets")], ["barrier", say("Barriers")]];
+  const tools = [
+    ["wall", say("Walls")],
+    ["target", say("Targets")],
+    ["barrier", say("Barriers")],
+  ];
   const help = {
     wall: say("Tap the side of a cell to add or remove a wall."),
     target: say("Choose a symbol below, then tap its cell. Tap again to remove it."),
     barrier: say("Choose a colour below, then tap a cell. Tap again to turn or remove the barrier."),
   };
-  const colorKey = (color) => h("button.round",
-    { key: color, type: "button", "aria-pressed": color === brush.color, onclick: () => use({ color }) },
-    robotPicture(color));
   openSheet(() => ({
     title: say("Your own face"),
     body: [
       choice(say("Draw"), tools, brush.tool, (tool) => use({ tool })),
       h("p", help[brush.tool]),
-      boardPicture({ board: face, size: 8, turn: quarter + preferences.turn, label: say("Your own face"), onPick }),
-      brush.tool === "target" && chipGrid({ pick: (chip) => use({ chip }), isChosen: (chip) => sameChip(chip, brush.chip) }),
-      brush.tool === "barrier" && h("div.keys", CHIP_COLORS.map(colorKey)),
+      boardPicture({
+        board: face,
+        size: 8,
+        turn: quarter + preferences.turn,
+        label: say("Your own face"),
+        onPick,
+      }),
+      brush.tool === "target" &&
+        chipGrid({ pick: (chip) => use({ chip }), isChosen: (chip) => sameChip(chip, brush.chip) }),
+      brush.tool === "barrier" && robotKeys(CHIP_COLORS, brush.color, (color) => use({ color })),
       button(say("Save and use this face"), () => save(face), { look: "primary big" }),
     ],
   }));
@@ -60,13 +68,21 @@ const TOOLS = {
     const cell = cellAt(point);
     const isThere = face.targets.some((target) => sameCell(target.cell, cell) && sameChip(target, chip));
     const others = away(face.targets, cell).filter((target) => !sameChip(target, chip));
-    return { ...face, diagonals: away(face.diagonals, cell), targets: isThere ? others : [...others, { cell, ...chip }] };
+    return {
+      ...face,
+      diagonals: away(face.diagonals, cell),
+      targets: isThere ? others : [...others, { cell, ...chip }],
+    };
   },
 
   barrier(face, point, { color }) {
     const cell = cellAt(point);
     const old = face.diagonals.find((diagonal) => sameCell(diagonal.cell, cell) && diagonal.color === color);
     const placed = old?.slope === "\\" ? [] : [{ cell, color, slope: old ? "\\" : "/" }];
-    return { ...face, targets: away(face.targets, cell), diagonals: [...away(face.diagonals, cell), ...placed] };
+    return {
+      ...face,
+      targets: away(face.targets, cell),
+      diagonals: [...away(face.diagonals, cell), ...placed],
+    };
   },
 };

@@ -20,9 +20,10 @@ function askPin(title, explanation, path, done) {
   }
   openSheet(() => ({
     title,
-    body: invitation()?.has_pin === false
-      ? h("p", say("No host PIN is set. Run “referee setup” on the referee to set one."))
-      : [h("p", explanation), textForm(say("Host PIN"), title, submit, PIN_FIELD)],
+    body:
+      invitation()?.has_pin === false
+        ? h("p", say("No host PIN is set. Run “referee setup” on the referee to set one."))
+        : [h("p", explanation), textForm(say("Host PIN"), title, submit, PIN_FIELD)],
   }));
 }
 

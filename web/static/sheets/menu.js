@@ -12,7 +12,11 @@ import { addPlayers, editPlayer } from "./players.js";
 import { showSettings } from "./settings.js";
 import { closeSheet, closing, openSheet } from "./sheet.js";
 
-const LANGUAGES = [["en", "English"], ["fr", "Français"], ["de", "Deutsch"]];
+const LANGUAGES = [
+  ["en", "English"],
+  ["fr", "Français"],
+  ["de", "Deutsch"],
+];
 
 export function showMenu() {
   openSheet(() => ({ title: say("Menu"), body: [game(screen.state), thisScreen(), places()] }));
@@ -25,14 +29,16 @@ export function showInvitation() {
 function game({ paused, phase, round_number }) {
   const isOn = round_number > 0 && phase !== "finished";
   const pause = closing(() => send("pause", { paused: !paused }));
-  return h("div.tiles",
+  return h(
+    "div.tiles",
     isOn && button(paused ? say("Play on") : say("Pause"), pause, { symbol: paused ? "play" : "pause" }),
     button(say("Invite"), showInvitation, { symbol: "code" }),
     button(say("Players"), addPlayers, { symbol: "people" }),
     me() && button(say("Rename or leave"), () => editPlayer(me().id), { symbol: "pencil" }),
     button(say("Rules and settings"), showSettings, { symbol: "sliders" }),
     isOn && button(say("End the game"), confirmEnd, { symbol: "flag" }),
-    button(say("New game"), confirmNewGame, { symbol: "turn" }));
+    button(say("New game"), confirmNewGame, { symbol: "turn" }),
+  );
 }
 
 function confirmEnd() {
@@ -40,7 +46,14 @@ function confirmEnd() {
     title: say("End the game"),
     body: [
       h("p", say("Whoever has the most chips now wins.")),
-      row(button(say("Cancel"), closeSheet), button(say("End it now"), closing(() => send("game/end")), { look: "primary" })),
+      row(
+        button(say("Cancel"), closeSheet),
+        button(
+          say("End it now"),
+          closing(() => send("game/end")),
+          { look: "primary" },
+        ),
+      ),
     ],
   }));
 }
@@ -51,7 +64,10 @@ function confirmNewGame() {
     title: say("New game"),
     body: [
       h("p", say("The scores start again from zero. This cannot be undone.")),
-      row(button(say("Same players"), begin(true), { look: "primary" }), button(say("New players"), begin(false))),
+      row(
+        button(say("Same players"), begin(true), { look: "primary" }),
+        button(say("New players"), begin(false)),
+      ),
     ],
   }));
 }
@@ -62,7 +78,11 @@ function chooseLanguage(code) {
 }
 
 function thisScreen() {
-  const themes = [["auto", say("Automatic")], ["light", say("Light")], ["dark", say("Dark")]];
+  const themes = [
+    ["auto", say("Automatic")],
+    ["light", say("Light")],
+    ["dark", say("Dark")],
+  ];
   return [
     h("h3", say("This screen")),
     choice(say("Language"), LANGUAGES, language, chooseLanguage),
@@ -72,10 +92,12 @@ function thisScreen() {
 }
 
 function places() {
-  return h("div.tiles",
+  return h(
+    "div.tiles",
     page !== "phone" && link(say("Player's view"), "/", "phone"),
     page !== "table" && link(say("Shared screen"), "/table", "screen"),
     page !== "history" && link(say("History"), "/history", "clock"),
     page !== "setup" && link(say("Camera set-up"), "/setup", "camera"),
-    button(say("Shut down"), shutDown, { symbol: "power" }));
+    button(say("Shut down"), shutDown, { symbol: "power" }),
+  );
 }

@@ -10,7 +10,16 @@ import { NAME_FIELD } from "../game/joining.js";
 import { closeSheet, closing, openSheet } from "./sheet.js";
 
 function nameButtons(choose) {
-  return h("div.tiles", presentPlayers().map((player) => button(player.name, closing(() => choose(player)), { look: "big" })));
+  return h(
+    "div.tiles",
+    presentPlayers().map((player) =>
+      button(
+        player.name,
+        closing(() => choose(player)),
+        { look: "big" },
+      ),
+    ),
+  );
 }
 
 export function askWho(title, choose) {
@@ -21,7 +30,16 @@ export function askWinner(round) {
   const award = (player) => send("round/award", { of_round: round, player: player?.id });
   openSheet(() => ({
     title: say("Who won the chip?"),
-    body: [nameButtons(award), row(button(say("Nobody: shuffle it back"), closing(() => award(null)), { symbol: "shuffle" }))],
+    body: [
+      nameButtons(award),
+      row(
+        button(
+          say("Nobody: shuffle it back"),
+          closing(() => award(null)),
+          { symbol: "shuffle" },
+        ),
+      ),
+    ],
   }));
 }
 
@@ -33,7 +51,10 @@ export function addPlayers() {
     title: say("Players"),
     body: [
       textForm(say("Name of a new player"), say("Add"), add, { ...NAME_FIELD, autofocus: true }),
-      h("div.tiles", presentPlayers().map(({ id, name }) => button(name, () => editPlayer(id), { symbol: "pencil" }))),
+      h(
+        "div.tiles",
+        presentPlayers().map(({ id, name }) => button(name, () => editPlayer(id), { symbol: "pencil" })),
+      ),
     ],
   }));
 }
@@ -44,18 +65,35 @@ export function editPlayer(id) {
   }
   openSheet(() => {
     const player = playerWith(id);
-    return player?.present && {
-      title: player.name,
-      body: [
-        textForm(say("Name"), say("Rename"), rename, { ...NAME_FIELD, value: player.name }),
-        screen.state.settings.handicaps && handicap(player),
-        numberSelect(say("Own button at seat"), range(0, 20), player.seat ?? 0, (seat) => seat || say("None"),
-          (seat) => send("players/seat", { player: id, seat: seat || null })),
-        row(
-          page !== "table" && player !== me() && button(say("This is me"), closing(() => prefer({ player: id, name: player.name }))),
-          button(say("Leave the game"), closing(() => send("players/leave", { player: id })), { look: "bad" })),
-      ],
-    };
+    return (
+      player?.present && {
+        title: player.name,
+        body: [
+          textForm(say("Name"), say("Rename"), rename, { ...NAME_FIELD, value: player.name }),
+          screen.state.settings.handicaps && handicap(player),
+          numberSelect(
+            say("Own button at seat"),
+            range(0, 20),
+            player.seat ?? 0,
+            (seat) => seat || say("None"),
+            (seat) => send("players/seat", { player: id, seat: seat || null }),
+          ),
+          row(
+            page !== "table" &&
+              player !== me() &&
+              button(
+                say("This is me"),
+                closing(() => prefer({ player: id, name: player.name })),
+              ),
+            button(
+              say("Leave the game"),
+              closing(() => send("players/leave", { player: id })),
+              { look: "bad" },
+            ),
+          ),
+        ],
+      }
+    );
   });
 }
 
@@ -63,19 +101,33 @@ function handicap({ id, name, delay, extra_moves }) {
   const set = (changes) => send("players/handicap", { player: id, delay, extra_moves, ...changes });
   const orNone = (describe) => (count) => (count ? describe(count) : say("None"));
   const figures = fetched("history", screen.state.round)?.players;
-  const suggested = figures?.find((row) => row.name.toLowerCase() === name.toLowerCase())?.suggested;
+  const suggested = figures?.find((past) => past.name.toLowerCase() === name.toLowerCase())?.suggested;
   const differs = suggested && (suggested.delay !== delay || suggested.extra_moves !== extra_moves);
   return [
     h("h3", say("Handicap")),
-    numberSelect(say("Wait before bidding"), [0, 5, 10, 15, 20, 30, 45, 60, 90, 120], delay, orNone(countSeconds), (value) => set({ delay: value })),
-    numberSelect(say("Added to the bid's rank"), range(0, 10), extra_moves, orNone(countMoves), (value) => set({ extra_moves: value })),
-    differs && h("div.notice",
-      h("p", say("Past games suggest: {handicap}", { handicap: describeHandicap(suggested) })),
-      row(button(say("Use that"), () => set(suggested), { look: "primary" }))),
+    numberSelect(
+      say("Wait before bidding"),
+      [0, 5, 10, 15, 20, 30, 45, 60, 90, 120],
+      delay,
+      orNone(countSeconds),
+      (value) => set({ delay: value }),
+    ),
+    numberSelect(say("Added to the bid's rank"), range(0, 10), extra_moves, orNone(countMoves), (value) =>
+      set({ extra_moves: value }),
+    ),
+    differs &&
+      h(
+        "div.notice",
+        h("p", say("Past games suggest: {handicap}", { handicap: describeHandicap(suggested) })),
+        row(button(say("Use that"), () => set(suggested), { look: "primary" })),
+      ),
   ];
 }
 
 export function describeHandicap({ delay, extra_moves }) {
-  const parts = [delay && say("waits {count} s", { count: delay }), extra_moves && say("rank +{count}", { count: extra_moves })];
+  const parts = [
+    delay && say("waits {count} s", { count: delay }),
+    extra_moves && say("rank +{count}", { count: extra_moves }),
+  ];
   return parts.filter(Boolean).join(" · ") || say("None");
 }

@@ -24,7 +24,10 @@ export function showReplay(played, attempt) {
   const tried = played.tries[attempt];
   openSheet(() => ({
     title: say("Replay"),
-    body: [tryDetails(played, tried), h("div", { onclick: closeSheet }, row(overruleButton(played, attempt), exportLink(tried)))],
+    body: [
+      tryDetails(played, tried),
+      h("div", { onclick: closeSheet }, row(overruleButton(played, attempt), exportLink(tried))),
+    ],
   }));
 }
 
@@ -33,7 +36,10 @@ function tryDetails(played, tried) {
 }
 
 function exportLink({ replay: id }) {
-  return id && link(say("Save this try"), `/api/replays/${encodeURIComponent(id)}/export`, "download", { download: "" });
+  return (
+    id &&
+    link(say("Save this try"), `/api/replays/${encodeURIComponent(id)}/export`, "download", { download: "" })
+  );
 }
 
 export function showRounds() {
@@ -41,12 +47,22 @@ export function showRounds() {
 }
 
 export function roundList(record) {
-  const line = (played) => h("li", { key: played.round },
-    h("button.round-line", { type: "button", onclick: () => showRound(record.game, played.round) },
-      chipPicture(played.chip),
-      h("span.who",
-        h("span.name", `${played.round_number}. `, ending(played, namesIn(record))), " ",
-        h("small", played.bids.map((bid) => `${namesIn(record)(bid.player)} ${bid.moves}`).join(" · ")))));
+  const line = (played) =>
+    h(
+      "li",
+      { key: played.round },
+      h(
+        "button.round-line",
+        { type: "button", onclick: () => showRound(record.game, played.round) },
+        chipPicture(played.chip),
+        h(
+          "span.who",
+          h("span.name", `${played.round_number}. `, ending(played, namesIn(record))),
+          " ",
+          h("small", played.bids.map((bid) => `${namesIn(record)(bid.player)} ${bid.moves}`).join(" · ")),
+        ),
+      ),
+    );
   return record && h("ol.stack", record.rounds.map(line));
 }
 
@@ -54,27 +70,44 @@ function showRound(game, round) {
   openSheet(() => {
     const record = gameRecord(game);
     const played = record?.rounds.find((other) => other.round === round);
-    return played && {
-      title: say("Round {number}", { number: played.round_number }),
-      body: roundDetails(played, namesIn(record), game === screen.state.game),
-    };
+    return (
+      played && {
+        title: say("Round {number}", { number: played.round_number }),
+        body: roundDetails(played, namesIn(record), game === screen.state.game),
+      }
+    );
   });
 }
 
 function roundDetails(played, name, isPresent) {
-  const bidRow = (bid) => h("tr", h("th", { scope: "row" }, name(bid.player)), h("td", bid.moves),
-    h("td", bid.late ? say("entered late") : say("{count} s", { count: Math.round(bid.seconds) })));
+  const bidRow = (bid) =>
+    h(
+      "tr",
+      h("th", { scope: "row" }, name(bid.player)),
+      h("td", bid.moves),
+      h("td", bid.late ? say("entered late") : say("{count} s", { count: Math.round(bid.seconds) })),
+    );
   return [
     h("p.prompt", ending(played, name)),
-    played.bids.length > 0 && h("table",
-      h("thead", h("tr", [say("Player"), say("Bid"), say("Time")].map((title) => h("th", { scope: "col" }, title)))),
-      h("tbody", played.bids.map(bidRow))),
+    played.bids.length > 0 &&
+      h(
+        "table",
+        h(
+          "thead",
+          h(
+            "tr",
+            [say("Player"), say("Bid"), say("Time")].map((title) => h("th", { scope: "col" }, title)),
+          ),
+        ),
+        h("tbody", played.bids.map(bidRow)),
+      ),
     played.tries.map((tried, attempt) => [
       h("h3", tried.player ? say("Try of {name}", { name: name(tried.player) }) : say("Try")),
       tryDetails(played, tried),
       row(isPresent && overruleButton(played, attempt), exportLink(tried)),
     ]),
     comparison(played),
-    isPresent && row(button(say("Give the chip to someone else"), () => askWinner(played.round), { symbol: "cup" })),
+    isPresent &&
+      row(button(say("Give the chip to someone else"), () => askWinner(played.round), { symbol: "cup" })),
   ];
 }

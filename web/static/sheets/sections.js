@@ -21,13 +21,16 @@ function faceAt(quarter) {
 }
 
 function faceButton(face, quarter, label, props) {
-  return h("button.face", { key: label, type: "button", "aria-label": label, ...props },
-    boardPicture({ board: face, size: 8, turn: quarter + preferences.turn, label }));
+  return h(
+    "button.face",
+    { key: label, type: "button", "aria-label": label, ...props },
+    boardPicture({ board: face, size: 8, turn: quarter + preferences.turn, label }),
+  );
 }
 
 /** Without a quarter, it asks for one first. */
 export function correctBoard(quarter) {
-  openSheet(quarter === undefined ? quarters : () => faces(quarter));
+  openSheet(quarter === undefined ? quarters : () => faceChoice(quarter));
 }
 
 function quarters() {
@@ -46,7 +49,7 @@ function quarters() {
   };
 }
 
-function faces(quarter) {
+function faceChoice(quarter) {
   const present = faceAt(quarter);
   async function save(face) {
     const saved = await send("faces", face);
@@ -56,11 +59,20 @@ function faces(quarter) {
   return {
     title: say("Which face lies there?"),
     body: [
-      h("div.faces", catalogue().faces.map((face) => faceButton(face, quarter, say("Face {name}", { name: face.id }), {
-        "aria-pressed": face.id === present?.id,
-        onclick: () => lay(quarter, face.id),
-      }))),
-      row(button(say("None of these: correct it wall by wall"), () => editFace(present, quarter, save), { symbol: "pencil" })),
+      h(
+        "div.faces",
+        catalogue().faces.map((face) =>
+          faceButton(face, quarter, say("Face {name}", { name: face.id }), {
+            "aria-pressed": face.id === present?.id,
+            onclick: () => lay(quarter, face.id),
+          }),
+        ),
+      ),
+      row(
+        button(say("None of these: correct it wall by wall"), () => editFace(present, quarter, save), {
+          symbol: "pencil",
+        }),
+      ),
     ],
   };
 }

@@ -11,35 +11,48 @@ import { openSheet } from "./sheet.js";
 const setter = (key) => (value) => send("settings", { settings: { [key]: value } });
 const flag = (key, label) => toggle(label, screen.state.settings[key], setter(key));
 const word = (key, label, options) => choice(label, options, screen.state.settings[key], setter(key));
-const number = (key, label, numbers, describe) => numberSelect(label, numbers, screen.state.settings[key], describe, setter(key));
+const number = (key, label, numbers, describe) =>
+  numberSelect(label, numbers, screen.state.settings[key], describe, setter(key));
 
 export function showSettings() {
   openSheet(() => ({ title: say("Rules and settings"), body: [rules(), timing(), referee(), coach()] }));
 }
 
 function rules() {
-  const chips = (key, label) => number(key, label, range(0, 17), (count) => (count ? countChips(count) : say("All chips")));
+  const chips = (key, label) =>
+    number(key, label, range(0, 17), (count) => (count ? countChips(count) : say("All chips")));
   return [
     word("rules", say("Rules"), [
       ["classic", say("Classic")],
       ["official", say("Official")],
       ...(screen.state.settings.rules === "custom" ? [["custom", say("House rules")]] : []),
     ]),
-    number("chips_to_win", say("Chips to win"), range(0, 17), (count) => (count ? countChips(count) : say("As the rules say"))),
-    h("details", h("summary", say("Single rules")), h("div.stack",
-      flag("straight_back", say("A robot may go straight back")),
-      word("arrival", say("Arriving on the target"), [
-        ["no_direct_shot", say("No direct shot")],
-        ["after_turn", say("After a turn")],
-        ["always", say("Always counts")],
-      ]),
-      flag("first_bidder_may_lower", say("The first bidder may bid lower")),
-      word("ties", say("First among equal bids"), [["fewer_chips", say("Fewer chips")], ["earlier_bid", say("Earlier bid")]]),
-      flag("restart_allowed", say("A try may be started again")),
-      chips("chips_for_two", say("Goal for 2 players")),
-      chips("chips_for_three", say("Goal for 3 players")),
-      chips("chips_for_four", say("Goal for 4 players")),
-      chips("chips_for_more", say("Goal for 5 or more")))),
+    number("chips_to_win", say("Chips to win"), range(0, 17), (count) =>
+      count ? countChips(count) : say("As the rules say"),
+    ),
+    h(
+      "details",
+      h("summary", say("Single rules")),
+      h(
+        "div.stack",
+        flag("straight_back", say("A robot may go straight back")),
+        word("arrival", say("Arriving on the target"), [
+          ["no_direct_shot", say("No direct shot")],
+          ["after_turn", say("After a turn")],
+          ["always", say("Always counts")],
+        ]),
+        flag("first_bidder_may_lower", say("The first bidder may bid lower")),
+        word("ties", say("First among equal bids"), [
+          ["fewer_chips", say("Fewer chips")],
+          ["earlier_bid", say("Earlier bid")],
+        ]),
+        flag("restart_allowed", say("A try may be started again")),
+        chips("chips_for_two", say("Goal for 2 players")),
+        chips("chips_for_three", say("Goal for 3 players")),
+        chips("chips_for_four", say("Goal for 4 players")),
+        chips("chips_for_more", say("Goal for 5 or more")),
+      ),
+    ),
   ];
 }
 
@@ -47,8 +60,15 @@ function timing() {
   return [
     h("h3", say("Time")),
     number("hourglass_seconds", say("Hourglass"), [10, 15, 20, 30, 45, 60, 90, 120, 180, 300], countSeconds),
-    number("extra_minute_after", say("Offer the extra minute after"), [60, 120, 180, 240, 300, 600], countSeconds),
-    number("try_seconds", say("Time for a try"), [0, 15, 30, 45, 60, 120], (count) => (count ? countSeconds(count) : say("No limit"))),
+    number(
+      "extra_minute_after",
+      say("Offer the extra minute after"),
+      [60, 120, 180, 240, 300, 600],
+      countSeconds,
+    ),
+    number("try_seconds", say("Time for a try"), [0, 15, 30, 45, 60, 120], (count) =>
+      count ? countSeconds(count) : say("No limit"),
+    ),
   ];
 }
 
@@ -66,7 +86,8 @@ function coach() {
     flag("show_solution", say("Show the shortest way after each round")),
     flag("hints", say("Hints, if two players agree")),
     flag("length_warning", say("Warn of impossible and very long targets")),
-    screen.state.settings.length_warning && number("long_moves", say("Very long means"), range(6, 20), countMoves),
+    screen.state.settings.length_warning &&
+      number("long_moves", say("Very long means"), range(6, 20), countMoves),
     flag("handicaps", say("Handicaps (set them on each player)")),
     flag("practice", say("Solo practice against the clock")),
   ];

@@ -40,11 +40,24 @@ export function closing(action) {
 export function sheet() {
   const content = view?.();
   if (!content) view = null;
-  const onclick = (event) => event.target === event.currentTarget && event.detail < 2 && closeSheet();
-  return content && h("div.backdrop", { onclick },
-    h("div.sheet", { key: opened, role: "dialog", "aria-modal": true, "aria-labelledby": "sheet-title", tabindex: -1 },
-      h("div.sheet-head", h("h2", { id: "sheet-title" }, content.title), iconButton(say("Close"), "close", closeSheet)),
-      h("div.stack", content.body)));
+  const onclick = (event) => event.target === event.currentTarget && closeSheet();
+  return (
+    content &&
+    h(
+      "div.backdrop",
+      { onclick },
+      h(
+        "div.sheet",
+        { key: opened, role: "dialog", "aria-modal": true, "aria-labelledby": "sheet-title", tabindex: -1 },
+        h(
+          "div.sheet-head",
+          h("h2", { id: "sheet-title" }, content.title),
+          iconButton(say("Close"), "close", closeSheet),
+        ),
+        h("div.stack", content.body),
+      ),
+    )
+  );
 }
 
 /** Call after drawing: the focus goes into a new sheet, and back to where it came from. */

@@ -1,0 +1,57 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from referee.demo import Demo
+from tests.browser.room import HOST, PATIENCE_MS, Room
+from tests.web.tables import BOARD, ROBOTS, open_table
+
+
+@pytest.fixture(scope="package")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        give_up("chromium is not on the PATH: install it with `sudo apt install chromium`")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        # Under a name other than localhost, pages are held to the rules of plain http, as on a phone.
+        flags = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+        launched = playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def open_room(browser, tmp_path):
+    with ExitStack() as stack:
+
+        def open_with(**options):
+            service = stack.enter_context(open_table(tmp_path, require_code=True, **options))
+            return stack.enter_context(Room(browser, service))
+
+        yield open_with
+
+
+@pytest.fixture
+def room(open_room):
+    """No camera, and no board yet."""
+    return open_room()
+
+
+@pytest.fixture
+def laid_room(room):
+    """No camera, but the board and the robots are known."""
+    room.post("position", board=BOARD, robots=ROBOTS)
+    return room
+
+
+@pytest.fixture
+def simulated_room(open_room):
+    """Frames of the simulated table go through real vision. Its player acts only when asked."""
+    opened = open_room(camera="simulated", demo=Demo(seed=0, speed=2, by_itself=False))
+    opened.wait_for(lambda state: state["board"])
+    return opened

@@ -1,0 +1,83 @@
+"""Getting in, each phone's own language and theme, the history, and the host."""
+
+from playwright.sync_api import expect
+
+from tests.web.tables import CHIP
+
+
+def test_a_guest_types_the_code_and_joins_by_keyboard(room):
+    guest = room.screen(with_code=False)
+    guest.is_accessible()
+    guest.page.get_by_label("Table code").fill(room.service.access.table_code.lower())
+    guest.page.keyboard.press("Enter")
+    guest.page.get_by_label("Your name").fill("<img src=x> & {name}")
+    guest.is_accessible()
+    guest.page.keyboard.press("Enter")
+    expect(guest.page.locator(".player .name")).to_have_text("<img src=x> & {name}")
+    guest.button("Menu").press("Enter")
+    expect(guest.page.get_by_role("dialog")).to_be_focused()
+    guest.page.keyboard.press("Escape")
+    expect(guest.button("Menu")).to_be_focused()
+
+
+def test_a_new_phone_takes_over_renames_and_leaves(room):
+    room.post("players", name="Ana")
+    phone = room.screen()
+    phone.page.get_by_text("I am already playing").click()
+    phone.tap("Ana", "Menu", "Rename or leave")
+    phone.page.get_by_label("Name", exact=True).fill("Anna")
+    phone.tap("Rename")
+    phone.shows("Ana is now Anna.")
+    phone.tap("Menu", "Rename or leave", "Leave the game")
+    expect(phone.page.get_by_label("Your name")).to_be_visible()
+
+
+def test_each_phone_has_its_own_language_and_theme(laid_room):
+    room = laid_room
+    french, other = room.screen(locale="fr-FR"), room.screen()
+    other.tap("Menu", "Dark")
+    other.is_accessible()
+    other.tap("Deutsch")
+    expect(other.page.locator("html")).to_have_attribute("lang", "de")
+    expect(other.page.locator("html")).to_have_attribute("data-theme", "dark")
+    room.post("round", target=CHIP)
+    room.post("bids", player=room.post("players", name="Ana")["id"], moves=3)
+    room.post("hourglass/end")
+    room.post("verdict", success=True)
+    french.shows("Ana gagne le jeton")
+    french.shows("La table valide l’essai.")
+    other.shows("Ana gewinnt den Chip!")
+    other.shows("Der Tisch lässt den Versuch gelten.")
+
+
+def test_the_history_is_read_exported_and_deleted_with_the_pin(laid_room):
+    room = laid_room
+    room.service.access.set_pin("4711")
+    room.post("round", target=CHIP)
+    room.post("bids", player=room.post("players", name="Ana")["id"], moves=3)
+    room.post("hourglass/end")
+    room.post("try/move", robot="red", direction="down")
+    room.post("verdict", success=True)
+    room.post("game/new")
+    history = room.screen("/history")
+    history.page.get_by_text("Game 1").click()
+    history.shows("Ana wins the chip!")
+    history.is_accessible()
+    history.page.locator(".round-line").click()
+    expect(history.page.get_by_role("img", name="Replay")).to_be_visible()
+    history.is_accessible()
+    history.tap("Close")
+    with history.page.expect_download() as download:
+        history.page.get_by_role("link", name="Export as CSV").click()
+    assert "red-square,won,Ana" in download.value.path().read_text()
+
+    history.tap("Delete the history")
+    for pin, told in (("1234", "That is not the host PIN."), ("4711", "No round has been played yet.")):
+        history.page.get_by_label("Host PIN").fill(pin)
+        history.page.keyboard.press("Enter")
+        history.shows(told)
+    history.tap("Menu", "Shut down")
+    history.page.get_by_label("Host PIN").fill("4711")
+    history.page.keyboard.press("Enter")
+    history.shows("The referee is shutting down.")
+    assert room.service.stopping.is_set()
