@@ -1,10 +1,10 @@
 """The whole service's peak memory, with a camera, a search, 50 pages and a 50-megapixel upload at once.
 
-The camera plays a picture through the capturing child. The figure is the sum of each process's own peak
-resident size, which counts shared libraries more than once and assumes that the peaks coincide. Linux only.
+The camera plays a picture through the capturing child. The figure is the highest sum of the processes'
+resident sizes, sampled every 5 ms; that counts shared libraries more than once. Linux only.
 """
 
-import re
+import os
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -22,23 +22,28 @@ from web.limits import PHOTO_PATH
 
 LIMIT_MB = 600
 UPLOAD_SIZE = (8160, 6120)
-FORMATS = {".jpg": [], ".png": [], ".webp": [cv2.IMWRITE_WEBP_QUALITY, 80]}
+FORMATS = {
+    "JPEG": (".jpg", []),
+    "progressive JPEG": (".jpg", [cv2.IMWRITE_JPEG_PROGRESSIVE, 1]),
+    "PNG": (".png", []),
+    "WebP": (".webp", [cv2.IMWRITE_WEBP_QUALITY, 80]),
+    "lossless WebP": (".webp", []),
+}
 
 
-def note_peaks(pid: int, peaks: dict[str, float]) -> None:
-    """By command line, since each search has a process of its own."""
+def resident_megabytes(pid: int) -> float:
     with suppress(OSError):  # It has just ended.
-        name = Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
-        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
-        if peak and (module := re.search(r"-m (\S+)", name)):
-            peaks[module[1]] = max(peaks.get(module[1], 0), int(peak[1]) * 1024 / 1e6)
+        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    return 0
 
 
-def children(pid: int) -> list[int]:
-    found = []
+def family(pid: int) -> list[int]:
+    found = [pid]
     for stat in Path("/proc").glob("[0-9]*/stat"):
         with suppress(OSError):
-            if int(stat.read_text().rpartition(")")[2].split()[1]) == pid:
+            parent = stat.read_text().rpartition(")")[2].split()[1]
+            # Until a child runs its own program, it only mirrors its parent's memory.
+            if int(parent) == pid and b"serve" not in stat.with_name("cmdline").read_bytes():
                 found.append(int(stat.parent.name))
     return found
 
@@ -60,20 +65,18 @@ def main() -> None:
             pages, pid = Pages(served.port), served.process.pid
             while served.state["camera"]["state"] != "ready":
                 time.sleep(0.2)
-            for suffix, flags in FORMATS.items():
+            for name, (suffix, flags) in FORMATS.items():
                 content = cv2.imencode(suffix, large, flags)[1].tobytes()
                 position = {"board": board_json(ENDLESS.board), "robots": robots_json(ENDLESS.robots)}
                 must(served, "/api/position", {**position, "target": "red-circle", "cell": ENDLESS.goal.cell})
                 upload = pool.submit(upload_during_search, served, content)
-                while not wait([upload], 0.05).done:
-                    for process in (pid, *children(pid)):
-                        note_peaks(process, peaks)
-                note_peaks(pid, peaks)
+                peaks[name] = 0
+                while not wait([upload], 0.005).done:
+                    peaks[name] = max(peaks[name], sum(map(resident_megabytes, family(pid))))
                 upload.result()
-                print(f"{suffix} of {len(content) / 1e6:.0f} MB: {sum(peaks.values()):.0f} MB so far")
+                print(f"{name}, a file of {len(content) / 1e6:.0f} MB: {peaks[name]:.0f} MB", flush=True)
             pages.close()
-    print(", ".join(f"{name} {size:.0f} MB" for name, size in peaks.items()))
-    raise SystemExit(sum(peaks.values()) > LIMIT_MB)
+    raise SystemExit(max(peaks.values()) > LIMIT_MB)
 
 
 if __name__ == "__main__":

@@ -23,7 +23,6 @@ from hardware.power import can_power_off, power_off
 from referee.demo import Demo
 from referee.journal import Journal
 from referee.settings import Settings
-from referee.solving import BackgroundSolver
 from referee.table.access import Access
 from referee.table.game_settings import apply_edited_settings
 from referee.table.history import History
@@ -58,9 +57,11 @@ class Service:
             parts.callback(self._journal.close)
             self.loop = GameLoop(self._journal, clock)
             self._connect_panel(parts, clock)
-            self.sight = Sight(camera or self._open_camera(parts), self.loop, settings.server.data)
-            solver = SolverLink(BackgroundSolver(), self.loop.post)
-            parts.callback(solver.solver.close)
+            solver = SolverLink(self.loop.post)
+            parts.callback(solver.close)
+            self.sight = Sight(
+                camera or self._open_camera(parts), self.loop, settings.server.data, solver.suspended
+            )
             notifier = Notifier()
             self.loop.followers += [self.sight.follow, solver.follow, lambda *_: notifier.alive()]
             self.loop.surroundings = self._surroundings

@@ -1,6 +1,7 @@
 """The camera's side of the table, joined to the game and offered to the pages."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from threading import Lock
 
@@ -13,7 +14,7 @@ from engine.notation import Json, board_json, chip_json, robots_json
 from engine.phrases import say
 from hardware.cameras import Camera
 from referee.lookout import Lookout, Shelf, export_name, replay_name
-from referee.pictures import load_picture
+from referee.pictures import load_picture, needs_much_memory
 from referee.table.loop import GameLoop
 from referee.table.own_faces import OwnFaces
 from vision.reading import read_table
@@ -27,8 +28,14 @@ _EVIDENCE_SECONDS = 10.0
 class Sight:
     """With no camera, photographs, faces and earlier replays still work."""
 
-    def __init__(self, camera: Camera | None, loop: GameLoop, data_folder: Path) -> None:
-        self._loop = loop
+    def __init__(
+        self,
+        camera: Camera | None,
+        loop: GameLoop,
+        data_folder: Path,
+        spare_memory: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self._loop, self._spare_memory = loop, spare_memory
         self.own_faces = OwnFaces(data_folder)
         self._shelf = Shelf(data_folder / "replays")
         self._lookout = (
@@ -89,7 +96,8 @@ class Sight:
         return self.own_faces.save(face)
 
     def read_photo(self, picture: bytes, by: int | None) -> Json:
-        with self._reading_photo:  # One at a time, to stay within a small Pi's memory.
+        # One at a time, and a large one in place of the search, to stay within a small Pi's memory.
+        with self._reading_photo, self._spare_memory() if needs_much_memory(picture) else nullcontext():
             seen = read_table(load_picture(picture).image, faces=self.faces()).seen
         self._loop.submit(commands.Request(commands.Photograph(seen), by))
         return {

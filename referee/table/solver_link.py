@@ -1,6 +1,8 @@
 """Keeps the background solver working on whatever the coach wants to know."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Lock
 
 from engine.board import Puzzle
 from engine.game.coach import wanted_search
@@ -14,20 +16,43 @@ from referee.solving import BackgroundSolver
 
 
 class SolverLink:
-    def __init__(self, solver: BackgroundSolver, post: Callable[[object], None]) -> None:
-        self.solver = solver
+    def __init__(self, post: Callable[[object], None]) -> None:
+        self._solver = BackgroundSolver()
         self._post = post
         self._search: tuple[Puzzle, Rules] | None = None
+        self._is_suspended = False
+        self._lock = Lock()
 
     def follow(self, event: object, before: Session, result: Result) -> None:
         search = wanted_search(result.session.game)
-        if search == self._search:
-            return
-        self._search = search
-        if search is None:
-            self.solver.cancel()
+        with self._lock:
+            if search != self._search:
+                self._search = search
+                self._restart()
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Give the search's memory to something else, and search again afterwards."""
+        self._set_suspended(True)
+        try:
+            yield
+        finally:
+            self._set_suspended(False)
+
+    def close(self) -> None:
+        self._solver.close()
+
+    def _set_suspended(self, is_suspended: bool) -> None:
+        with self._lock:
+            self._is_suspended = is_suspended
+            self._restart()
+
+    def _restart(self) -> None:
+        search = self._search
+        if search is None or self._is_suspended:
+            self._solver.cancel()
         else:
-            self.solver.start(*search, lambda solution: self._post(Solved(*search, _shortest(solution))))
+            self._solver.start(*search, lambda solution: self._post(Solved(*search, _shortest(solution))))
 
 
 def _shortest(solution: Solution) -> Shortest:
