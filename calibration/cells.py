@@ -71,7 +71,7 @@ def line_offset(cell: Array) -> Array:
     for profile in (np.sort(way, axis=0)[CELL // 2 :].mean(axis=0) for way in (cell, cell.T)):
         darkest = int(np.argmin(profile))
         before, at, after = profile[darkest - 1], profile[darkest], profile[(darkest + 1) % CELL]
-        place = (darkest + 0.5 + _vertex(-before, -at, -after)) / CELL
+        place = (darkest + 0.5 + float(_vertex(-before, -at, -after))) / CELL
         offsets.append(place - round(place))
     return np.array(offsets)
 

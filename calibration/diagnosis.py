@@ -16,6 +16,7 @@ _BURNT = 250
 _BURNT_SHARE = 0.2
 _SMALL_SIDE = 200
 _FEWEST_CELLS = 16
+_SMALLEST_PART_SHARE = 0.05
 _SMALLEST_BOARD_SHARE = 0.12
 _LARGEST_BOARD_SHARE = 0.8
 _MOST_CHEQUERS = 100
@@ -31,7 +32,7 @@ def explain(pyramid: Pyramid, board_parts: Sequence[Patchwork], other_patterns: 
         return "too_small"
     if np.percentile(grey, 99) < _DARK:
         return "too_dark"
-    if any(_is_solid(part) and wall_share(part) > _CLEAR_WALL_SHARE for part in board_parts):
+    if any(_is_part_of_a_board(part, pyramid.levels[0].size) for part in board_parts):
         return "partial_board"
     is_blurred = _is_blurred(grey)
     if not is_blurred and any(_is_another_board(each, pyramid.levels[0].size) for each in other_patterns):
@@ -47,11 +48,21 @@ def _is_solid(patchwork: Patchwork) -> bool:
     return bool(found.sum() >= _FEWEST_CELLS and cv2.blur(found * 1.0, (3, 3))[found > 0].mean() > _SOLID)
 
 
+def _area(patchwork: Patchwork) -> float:
+    middle = np.argwhere(patchwork.found).mean(axis=0)[::-1]
+    return float(patchwork.found.sum() * patchwork.grid.cell_pixels(middle) ** 2)
+
+
+def _is_part_of_a_board(patchwork: Patchwork, picture_area: int) -> bool:
+    """Lines of text can pass for cells with walls, but only over a small area."""
+    is_large = _area(patchwork) > _SMALLEST_PART_SHARE * picture_area
+    return is_large and _is_solid(patchwork) and wall_share(patchwork) > _CLEAR_WALL_SHARE
+
+
 def _is_another_board(patchwork: Patchwork, picture_area: int) -> bool:
     """A large grid that ends within the picture, or a chequer of few squares. Cloth and tiles run on."""
     found = patchwork.found.astype(np.uint8)
-    middle = np.argwhere(found).mean(axis=0)[::-1]
-    share = found.sum() * patchwork.grid.cell_pixels(middle) ** 2 / picture_area
+    share = _area(patchwork) / picture_area
     if not _is_solid(patchwork) or share < _SMALLEST_BOARD_SHARE:
         return False
     around = cv2.dilate(found, None, iterations=2) > found

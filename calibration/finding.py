@@ -56,7 +56,7 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
         placement = place(patchwork)
         resembles_board = _resembles_board(patchwork, placement)
         # On squared cloth the lattice may run on past the board, whose border and centre still stand out.
-        stands_out = placement.lead >= _FULL_LEAD and not patchwork.is_bold
+        stands_out = placement.lead >= _FULL_LEAD / 3 and not patchwork.is_bold
         view = _view_of(pyramid, patchwork, placement) if resembles_board or stands_out else None
         if view:
             views.append(view)

@@ -46,7 +46,7 @@ def section_of(points: Array) -> Array:
 
 
 def is_inside(pixels: Array, size: tuple[int, int]) -> Array:
-    return ((pixels >= -0.5) & (pixels <= np.subtract(size, 0.5))).all(axis=1)
+    return np.asarray(((pixels >= -0.5) & (pixels <= np.subtract(size, 0.5))).all(axis=1))
 
 
 def dense_map(

@@ -15,7 +15,7 @@ from calibration.view import BoardView
 _COUNT = 36
 _DETAIL = 8  # pixels a cell
 _SIDE = 10
-_APART_CELLS = 1.6
+_APART_CELLS = 1.3
 _ALIKE = 0.8
 _UNEXPLAINED = 0.05
 # Each pixel of a patch is the mean of four samples, against noise and aliasing.
@@ -100,7 +100,7 @@ def _corners_of_print(view: BoardView, image: Image) -> Array:
 def _offset_solvers(looks: Array) -> tuple[Array, Array]:
     """For each patch, the matrix that turns a new sight into its offset (a Lucas-Kanade step), and how
     sharply the patch changes with an offset."""
-    down, across = np.gradient(looks.reshape(-1, _SIDE, _SIDE), axis=(1, 2))
+    across, down = (np.gradient(looks.reshape(-1, _SIDE, _SIDE), axis=axis) for axis in (2, 1))
     slopes = np.stack([across, down], axis=1).reshape(len(looks), 2, _SIDE**2) * _DETAIL
     slopes -= slopes.mean(axis=2, keepdims=True)
     slopes -= (slopes @ looks[:, :, None]) * looks[:, None]

@@ -18,7 +18,7 @@ from calibration.cells import (
     whole_cell_steps,
 )
 from calibration.fitting import Grid, fit_sections, translation
-from calibration.geometry import HALF, SIZE, Array, is_inside, lattice
+from calibration.geometry import BOARD_CORNERS, HALF, SIZE, Array, is_inside, lattice, transform
 from calibration.placing import bars_around
 from calibration.pose import recover_camera
 from calibration.pyramid import Pyramid
@@ -36,6 +36,7 @@ _FEWEST_CELLS = 30
 _IN_PLACE = 0.12
 _LEAST_IN_SIGHT = 0.72
 _PLAINLY_BARRED = 0.8
+_DEEPEST_OVERLAP = 0.25
 _FEWEST_WALLS = 6
 _ALIKE_BRIGHTNESS = 0.15
 _LONG_WALL_SHARE = 0.36
@@ -57,7 +58,7 @@ class Survey:
     bars: Array
     """Dark bars on the north, east, south and west of each cell."""
     overruns: list[tuple[int, int]]
-    """Each (section, side) where the floor runs on past the place of the border."""
+    """Each (section, side) to which that section seems to belong one cell further."""
 
     @property
     def is_whole(self) -> bool:
@@ -138,7 +139,7 @@ def refine(pyramid: Pyramid, view: BoardView, cell: Array | None = None) -> Surv
     for section, side in survey.overruns:
         sections[section] = sections[section] @ translation(_OUTWARDS[side])
     moved = _survey(pyramid, replace(survey.view, sections=sections), cell)
-    return moved if moved is not None and moved.floor.sum() > survey.floor.sum() else survey
+    return moved if moved is not None and moved.confidence > survey.confidence else survey
 
 
 def by_section(cells: Array) -> Array:
@@ -173,7 +174,12 @@ def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | N
     in_step = with_ring.found & (np.abs(with_ring.offsets).max(axis=2) < _IN_PLACE)
     view = replace(view, camera=recover_camera(view.homography, view.lens))
     return Survey(
-        view, visible[_INNER], matched, floor, bars, _overruns(in_step, cell_brightness(grey), bars)
+        view,
+        visible[_INNER],
+        matched,
+        floor,
+        bars,
+        _overruns(in_step, cell_brightness(grey), bars) or _overlaps(view),
     )
 
 
@@ -185,6 +191,7 @@ def _trust(bars: Array) -> Array:
 
 
 def _overruns(floor_with_ring: Array, brightness: Array, bars: Array) -> list[tuple[int, int]]:
+    """Each (section, side) where the floor runs on past the place of the border."""
     overruns = []
     for side in range(4):
         beyond, edge = np.rot90(floor_with_ring, side)[:2, 1:-1]
@@ -195,3 +202,20 @@ def _overruns(floor_with_ring: Array, brightness: Array, bars: Array) -> list[tu
         unbordered = (edge & barred).reshape(2, HALF).sum(axis=1) < _FEWEST_OVERRUNNING
         overruns += [((side + half) % 4, side) for half in (0, 1) if runs_on[half] and unbordered[half]]
     return overruns
+
+
+def _overlaps(view: BoardView) -> list[tuple[int, int]]:
+    """Of two sections that seem to overlap, the one further in belongs a cell further out."""
+    middles = (BOARD_CORNERS + HALF) / 2
+    shifts = (
+        np.array([transform(*pair)[0] for pair in zip(view.sections, middles[:, None], strict=True)])
+        - middles
+    )
+    overlaps = []
+    for section in range(4):
+        # Going clockwise, each section faces the next one with this side.
+        neighbour = facing = (section + 1) % 4
+        advance, retreat = shifts[[section, neighbour]] @ _OUTWARDS[facing]
+        if advance - retreat > _DEEPEST_OVERLAP:
+            overlaps.append((section, (facing + 2) % 4) if advance > -retreat else (neighbour, facing))
+    return overlaps

@@ -27,6 +27,10 @@ def flat_board(layout=0, walls=True):
     if not walls:
         return board
     cv2.rectangle(board, _at(7, 7), _at(9, 9), WALL, -1)
+    for place in (random.integers(2, 7), random.integers(10, 15)):
+        for start in (0, 15):
+            cv2.line(board, _at(place, start), _at(place, start + 1), WALL, 10)
+            cv2.line(board, _at(start, place), _at(start + 1, place), WALL, 10)
     for left in (1, 4, 9, 12):
         for top in (1, 4, 9, 12):
             x, y = random.integers(0, 3, 2) + np.array([left, top])

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -6,6 +7,8 @@ import pytest
 
 from benchmarks.board_scenes import TABLES, Conditions, Scene, photograph, random_conditions
 from calibration import SURE, BoardView, NoBoardError, find_board, snap_to_grid
+from calibration.pyramid import Pyramid
+from calibration.refining import refine
 from simulation.stills import random_still
 from tests.calibration.boards import SIDE, aligned, chessboard, flat_board, miss, scene_of
 
@@ -72,6 +75,15 @@ def test_each_section_is_fitted_by_itself():
     scene = scene_of(gap=0.3, turn=0)
     before, after = find_board(scene.image).to_image([[7.999, 4], [8.001, 4]])
     assert 0.18 < (after[0] - before[0]) / 30 < 0.42
+
+
+def test_a_section_placed_a_row_into_its_neighbour_is_moved_out():
+    # With the last row out of the picture, only the overlap can tell.
+    scene = scene_of(turn=0, cell_pixels=40, aim=(8, 6.4))
+    sections = np.tile(np.eye(3), (4, 1, 1))
+    sections[2, 1, 2] = -1
+    wrong = replace(BoardView.from_corners(scene.corners, (960, 720)), sections=sections)
+    assert miss(refine(Pyramid(scene.image), wrong).view, scene) < 0.1
 
 
 def test_the_lens_is_measured():
