@@ -165,9 +165,13 @@ def test_darkness_is_named_after_a_while_and_the_board_found_again_as_it_was(sce
     assert [seen.robots for seen in scene.run(2)] == [ROBOTS]
 
 
-def test_dragged_corners_place_the_board_and_give_it_its_north():
-    scene = Scene(lambda setting: ((np.roll(setting.corners, -1, axis=0) + 0.5) / setting.view.size).tolist())
+def test_dragged_corners_snap_to_the_grid_and_give_it_its_north():
+    def by_finger(setting):
+        return np.roll(setting.corners, -1, axis=0) + np.array([(6, -4), (-5, 3), (4, 6), (2, -6)])
+
+    scene = Scene(lambda setting: (by_finger(setting) / setting.view.size).tolist())
     assert [seen.board for seen in scene.run(0.4)] == [scene.table.board.turned(-1)]
+    assert np.abs(scene.watcher.view.turned(1).corners - scene.table.setting.corners).max() < 2
 
 
 def test_dragged_corners_that_no_longer_fit_give_way_to_the_board_that_is_found():

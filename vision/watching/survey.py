@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration import Advice, BoardView, NoBoardError, check_view, find_board
+from calibration import Advice, BoardView, NoBoardError, check_view, find_board, snap_to_grid
 from engine.board import Board, Face
 from engine.errors import InputError
 from engine.pieces import ROBOT_COLORS, SIZE
@@ -48,6 +48,7 @@ class Survey:
     view: BoardView | None = None
     """Where the board is thought to be. It is searched for if it cannot be read there."""
     view_is_lost: bool = False
+    view_is_dragged: bool = False
     thorough: bool = True
     """Whether a search goes on to its slower ways."""
     expected: Board | None = None
@@ -85,8 +86,9 @@ class Survey:
     def _read(self, faces: Mapping[str, Face]) -> Reading:
         if self.view is None:
             return self._search(faces)
+        view = snap_to_grid(self.image, self.view) if self.view_is_dragged else self.view
         try:
-            there = read_table(self.image, view=self.view, faces=faces)
+            there = read_table(self.image, view=view, faces=faces)
         except InputError:
             return self._search(faces)
         if "board" not in there.unsure:

@@ -175,6 +175,7 @@ class Watcher:
             self._faces,
             view,
             view_is_lost=self._lost_since <= time and not self._corners,
+            view_is_dragged=self._follower is None,
             thorough=self._refusals % _THOROUGH_EVERY == 0,
             expected=self._expected,
             earlier=self._earlier,
