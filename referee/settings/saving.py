@@ -17,8 +17,10 @@ def save_settings(path: Path, changes: Mapping[Key, str]) -> None:
     A missing file starts as the commented original.
     """
     try:
-        if path.exists():
+        if path.is_file():
             lines = read_lines(path)
+        elif path.exists():
+            raise SettingsError(f"{path} is not a plain file, so settings cannot be saved in it.")
         else:
             lines = files(__package__).joinpath("settings.toml").read_text("utf-8").split("\n")
         for key, value in changes.items():

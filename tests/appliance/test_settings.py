@@ -163,6 +163,11 @@ def test_saving_fills_in_the_original_and_refuses_what_would_not_load(tmp_path):
     assert path.read_text("utf-8") == expected.replace('# buzzer = "passive"', 'buzzer = "active"')
 
 
+def test_saving_replaces_nothing_but_a_plain_file(tmp_path):
+    with pytest.raises(SettingsError, match="not a plain file"):
+        save_settings(tmp_path, {("language",): "de"})
+
+
 ODD_VALUES = ["0", "-1", "1e999", "nan", "17.0", "true", '""', '"~nobody-here"', "[]", "[[]]", "{}", "{a=1}"]
 ODD_VALUES += ["2020-01-01", "12:00:00", '"\\u0000"', '["none", 5]', "none"]
 
