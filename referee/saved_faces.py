@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from engine.board import Board, Face
@@ -13,7 +12,6 @@ from engine.notation import board_json, invalid, read_board, read_object
 from engine.phrases import Phrase, say
 from engine.pieces import cell_name, turned_cell
 from referee.text_files import decode_text, write_atomically
-from vision.sections import faces_of
 
 FORMAT = 1
 CORNERS = ("NW", "NE", "SE", "SW")
@@ -59,17 +57,6 @@ def save_face(data_folder: Path, name: str, face: Face, corner: str = "NW") -> F
         )
         raise InputError("face_not_saved", message) from error
     return replace(face, id=name, group=None)
-
-
-def save_unknown_faces(data_folder: Path, board: Board) -> Board:
-    """Save each section without an id as "own-1", "own-2" and so on, and return the board with those ids."""
-    known = load_faces(data_folder)
-    free_names = (name for number in count(1) if (name := f"own-{number}") not in known)
-    faces = [
-        face if face.id else save_face(data_folder, next(free_names), face, corner)
-        for face, corner in zip(faces_of(board, known), CORNERS, strict=True)
-    ]
-    return Board.from_faces(faces)
 
 
 def _check_name(name: str) -> None:

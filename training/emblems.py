@@ -16,6 +16,7 @@ _OUTLINES = {
 }
 _ACROSS, _DOWN = np.meshgrid(*[np.linspace(-1, 1, SPRITE, dtype=np.float32)] * 2)
 _RADIUS, _ANGLE = np.hypot(_ACROSS, _DOWN), np.arctan2(_DOWN, _ACROSS)
+_OPAQUE = np.ones_like(_RADIUS)
 
 
 def target(random: Generator, chip: Chip) -> Sprite:
@@ -60,8 +61,8 @@ def chip_back(random: Generator) -> Sprite:
 def marker(random: Generator, paint: np.ndarray) -> Sprite:
     sprite = Sprite()
     sprite.box(-1, -1, 1, 1, paint)
-    if random.random() < 0.88:
-        ink = grey(random, 130, 240) if paint.max() < 70 else paint * random.uniform(0.05, 0.6)
+    if random.random() < 0.93:
+        ink = grey(random, 130, 240) if paint.max() < 70 else paint * random.uniform(0.05, 0.68)
         _robot_outline(random, sprite, ink)
     return sprite
 
@@ -105,7 +106,7 @@ def floor_tiles(random: Generator) -> list[np.ndarray]:
 
 
 def _symbol(random: Generator, sprite: Sprite, chip: Chip) -> None:
-    paint, silver, ink = pigment(random, chip.color), grey(random, 165, 255, 0.02), grey(random, 10, 80)
+    paint, silver, ink = pigment(random, chip.color), grey(random, 140, 255, 0.02), grey(random, 10, 100)
     sides, radius = _OUTLINES[chip.shape]
     radius *= random.uniform(0.9, 1.1)
     rim = random.uniform(0.04, 0.13) / np.cos(np.pi / sides)
@@ -140,7 +141,7 @@ def _symbol(random: Generator, sprite: Sprite, chip: Chip) -> None:
     shade = 1 - random.uniform(0, 0.3) * (
         0.5 + _ACROSS * random.normal(0, 0.6) + _DOWN * random.normal(0, 0.6)
     )
-    sprite.pixels[..., :3] = cv2.multiply(sprite.pixels[..., :3], cv2.merge([shade] * 3), dtype=cv2.CV_8U)
+    sprite.pixels = cv2.multiply(sprite.pixels, cv2.merge([shade] * 3 + [_OPAQUE]), dtype=cv2.CV_8U)
 
 
 def _swirl(random: Generator, sprite: Sprite) -> None:
@@ -149,9 +150,11 @@ def _swirl(random: Generator, sprite: Sprite) -> None:
     arm = (phase * (2 / np.pi) * random.integers(1, 3)).astype(int) % 4
     if random.random() < 0.7:  # Warm within and cool without.
         arm = arm % 2 + 2 * (_RADIUS + 0.2 * np.sin(phase) > random.uniform(0.5, 0.85))
-    light = 1 - random.uniform(0.3, 0.9) * (0.5 + 0.5 * np.sin(phase * random.integers(1, 5)))
-    light *= np.clip(_RADIUS / random.uniform(0.1, 0.25) - 0.8, 0, 1) * (1 - _RADIUS * random.uniform(0, 0.6))
-    swirl = arms[arm] * light[..., None] + random.uniform(0, 30)
+    light = 1.1 - random.uniform(0.15, 0.9) * (0.5 + 0.5 * np.sin(phase * random.integers(1, 5)))
+    light *= np.clip(_RADIUS / random.uniform(0.1, 0.25) - 0.8, 0, 1) * (
+        1 - _RADIUS * random.uniform(0, 0.65)
+    )
+    swirl = arms[arm] * light[..., None] + random.uniform(0, 50)
     sprite.pixels[..., :3] = swirl.clip(0, 255) * (sprite.pixels[..., 3:] > 0)
 
 

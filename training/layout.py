@@ -61,7 +61,7 @@ class Layout:
 
     def _choose_centres(self) -> list[np.ndarray]:
         centres = []
-        for x, y in self.random.integers(2, CELLS - 1, (3, 2)):
+        for x, y in self.random.integers(2, CELLS - 1, (5, 2)):
             if self.floor[y - 2 : y + 2, x - 2 : x + 2].all():
                 self.floor[y - 1 : y + 1, x - 1 : x + 1] = False
                 centres.append(np.array([x, y], float))
@@ -98,7 +98,7 @@ class Layout:
 
     def _draw_centre(self, centre: np.ndarray) -> None:
         random = self.random
-        plate = grey(random, 25, 135, 0.07)
+        plate = grey(random, 25, 140, 0.1)
         style = random.choice(["plate", "jigsaw", "holes", "open"], p=(0.55, 0.15, 0.12, 0.18))
         fill_box(self.canvas, centre - 1, centre + 1, plate)
         if style == "open":

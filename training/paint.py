@@ -18,8 +18,8 @@ Paint = np.ndarray | Sequence[float]
 # Hue in degrees, saturation and value: wide enough for every edition, lamp and camera.
 _PIGMENTS = {
     Color.RED: ((-16, 9), (0.68, 1.0), (0.5, 1.0)),
-    Color.GREEN: ((78, 150), (0.5, 1.0), (0.42, 0.85)),
-    Color.BLUE: ((203, 238), (0.58, 1.0), (0.36, 0.9)),
+    Color.GREEN: ((72, 146), (0.5, 1.0), (0.42, 0.85)),
+    Color.BLUE: ((203, 240), (0.52, 1.0), (0.34, 0.92)),
     Color.YELLOW: ((29, 54), (0.68, 1.0), (0.82, 1.0)),
     Color.BLACK: ((0, 360), (0.0, 0.25), (0.05, 0.24)),
 }

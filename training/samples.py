@@ -19,7 +19,7 @@ SYMBOL_NEAR, SYMBOL_FAR = 0.42, 0.62
 
 def robot_samples(random: Generator, scene: Scene) -> Samples:
     robots = scene["robots"]
-    points = _points(random, [(robots, 7), (scene["decoys"], 6)], anywhere=3, scatter=0.6)
+    points = _points(random, [(robots, 12), (scene["decoys"], 13)], anywhere=4, scatter=0.6)
     # The camera's height is only roughly known, and its place too.
     leans = lean_at(points, scene["camera"]) * np.exp(random.normal(0, 0.2, (len(points), 1)))
     leans += random.normal(0, 1, leans.shape) * random.choice([0.05, 0.1, 0.25], (len(points), 1))
@@ -42,7 +42,7 @@ def robot_samples(random: Generator, scene: Scene) -> Samples:
 def symbol_samples(random: Generator, scene: Scene) -> Samples:
     prints = scene["prints"]
     chips = prints[prints[:, 2] == Print.CHIP]
-    points = _points(random, [(chips, 6), (prints, 5), (scene["decoys"], 3)], anywhere=2, scatter=0.38)
+    points = _points(random, [(chips, 9), (prints, 9), (scene["decoys"], 5)], anywhere=3, scatter=0.38)
     quarters = random.integers(4, size=len(points))
     axes = _shaken(random, turned_axes(quarters * np.pi / 2))
     nearest, offset, distance, lead = _nearest(prints, points, axes)

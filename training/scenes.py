@@ -64,7 +64,7 @@ class _Painter:
         return (at - self.nadir) / (self.height - 1)
 
     def some_chip(self) -> Chip:
-        return VORTEX if self.random.random() < 0.06 else CHIPS[self.random.integers(len(CHIPS))]
+        return VORTEX if self.random.random() < 0.08 else CHIPS[self.random.integers(len(CHIPS))]
 
     def print_symbols(self) -> None:
         random = self.random
@@ -130,12 +130,14 @@ class _Painter:
             self.lay_marker(at + random.normal(0, 0.07, 2), self.some_robot())
         for y, x in random.permutation(np.argwhere(~self.layout.on_board))[:2]:
             self.lay_chip(np.array([x, y]) + 0.5, self.some_chip())
-        for _ in range(random.integers(9, 16)):
+        if random.random() < 0.3:
+            standing.append((random.uniform(-0.5, CELLS + 0.5, 2), None))
+        for _ in range(random.integers(8, 15)):
             foot = self._some_foot([at for at, _ in standing])
             if all(np.linalg.norm(foot - at) > 0.82 for at, _ in standing):
                 color = self.some_robot()
-                standing.append((foot, None if random.random() < 0.02 else color))
-                if random.random() < 0.55:
+                standing.append((foot, color))
+                if random.random() < 0.6:
                     marker = color if random.random() < 0.9 else self.some_robot()
                     self.lay_marker(foot + random.normal(0, 0.06, 2), marker)
         self._stand(standing)
@@ -175,7 +177,7 @@ class _Painter:
             if color:
                 self.robots.append((foot, color, self.things, max(1, mask.sum())))
             else:
-                self.decoys += [foot] * 3
+                self.decoys += [foot + self.lean(foot) * body.heights[-1] * share for share in (0, 0.5, 0.85)]
 
     def cover(self) -> np.ndarray:
         """Maybe add a hand, and return the part that is out of the frame."""

@@ -20,7 +20,7 @@ _BULLET = ((0, 0.06, 0.1, 0.2, 0.35, 0.5, 0.58, 0.61, 0.75, 0.9, 0.97, 1), (0.82
 _SHELL = ((0, 0.1, 0.14, 0.5, 0.6, 0.68, 0.8, 0.92, 1), (1, 1, 0.88, 0.9, 0.8, 0.62, 0.62, 0.42, 0.05))
 _PAWN = ((0, 0.1, 0.3, 0.55, 0.65, 0.8, 0.93, 1), (1, 1, 0.75, 0.5, 0.55, 0.7, 0.5, 0.05))
 _DOME = ((0, 0.3, 0.6, 0.8, 0.93, 1), (1, 1, 0.92, 0.7, 0.4, 0.05))
-_TIMER = ((0, 0.1, 0.11, 0.89, 0.9, 0.99, 1), (1, 1, 0.85, 0.85, 1, 1, 0.0))
+_TIMER = ((0, 0.1, 0.11, 0.89, 0.9, 0.99, 1), (1, 1, 0.85, 0.85, 1, 0.9, 0.0))
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,8 @@ class Solid:
     gloss: float
     metal: float = 0.0
     opacity: float = 1.0
+    belly: float = 0.0
+    """How far a moulded bulge stands out, in cells."""
 
     def outline(self, canvas: np.ndarray, foot: np.ndarray, lean: np.ndarray, value: float) -> None:
         """Fill its silhouette roughly, as for a shadow."""
@@ -43,8 +45,8 @@ class Solid:
 def robot(random: Generator, color: Color) -> Solid:
     levels, shares = (_BULLET, _SHELL, _PAWN, _DOME)[random.choice(4, p=(0.58, 0.24, 0.08, 0.1))]
     shares = np.array(shares) * (1 + random.normal(0, 0.045, len(shares)))
-    radii = np.interp(_LEVELS, levels, shares) * random.uniform(0.34, 0.47)
-    heights = _LEVELS * random.uniform(1.1, 1.65)
+    radii = np.interp(_LEVELS, levels, shares) * random.uniform(0.34, 0.48)
+    heights = _LEVELS * random.uniform(1.1, 1.75)
     paint, metal, opacity = pigment(random, color), 0.0, 1.0
     if color is Color.BLACK and random.random() < 0.62:
         paint, metal = grey(random, 115, 235, 0.025), random.uniform(0, 1)
@@ -55,7 +57,9 @@ def robot(random: Generator, color: Color) -> Solid:
     paints = np.tile(paint, (SLICES, 1))
     for groove in random.integers(3, SLICES - 6, random.integers(4)):
         paints[groove] *= random.uniform(0.55, 1)
-    return Solid(heights, radii, paints, random.uniform(0, 1) ** 2, metal, opacity)
+    return Solid(
+        heights, radii, paints, random.uniform(0, 1) ** 2, metal, opacity, random.choice([0, 0.04, 0.08])
+    )
 
 
 def sand_timer(random: Generator) -> Solid:
@@ -66,8 +70,8 @@ def sand_timer(random: Generator) -> Solid:
         grey(random, 180, 255) if random.random() < 0.6 else any_paint(random)
     )
     paints[:7] = paints[-7:] = cap
-    radii = np.interp(_LEVELS, *_TIMER) * random.uniform(0.36, 0.58)
-    return Solid(_LEVELS * random.uniform(2.2, 3.3), radii, paints, random.uniform(0, 1))
+    radii = np.interp(_LEVELS, *_TIMER) * random.uniform(0.36, 0.55)
+    return Solid(_LEVELS * random.uniform(2.4, 3.8), radii, paints, random.uniform(0, 1))
 
 
 def draw_solid(
@@ -75,6 +79,7 @@ def draw_solid(
 ) -> tuple[tuple[slice, ...], np.ndarray]:
     """Draw it, and return the part of the canvas and the mask that it covers there."""
     centres = (foot + lean * solid.heights[:, None]) * PIXELS - 0.5
+    centres += np.outer(np.abs(_LEVELS - 0.35) < 0.13, unit(random.uniform(0, 7))) * solid.belly * PIXELS
     corner = np.floor(centres.min(0) - 0.62 * PIXELS).astype(int)
     width, height = np.ceil(centres.max(0) + 0.62 * PIXELS).astype(int) - corner
     centres -= corner
@@ -110,7 +115,7 @@ def _towards_camera(lean: np.ndarray) -> np.ndarray:
 def _shade(
     random: Generator, solid: Solid, normals: np.ndarray, lean: np.ndarray, lamp: np.ndarray
 ) -> np.ndarray:
-    ambient = random.uniform(0.25, 0.9)
+    ambient = random.uniform(0.25, 0.92)
     light = ambient + (1 - ambient) * np.maximum(normals @ lamp, 0) / max(lamp[2], 0.7)
     facing = np.clip(normals @ _towards_camera(lean), 0, 1)
     light *= 1 - random.uniform(0, 0.45) * (1 - facing) ** 2

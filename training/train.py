@@ -9,19 +9,21 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
 
 from training.networks import TASKS, Labels, Network, Task
 from training.scenes import Scene
+from vision.flat import FLOOR_LEVEL
 from vision.networks import WEIGHTS
 from vision.patches import network_input
 
 BATCH = 192
 HELD_OUT = 150
 """Scenes that are only used to report the loss."""
-_SCENES_PER_SHUFFLE = 150
+_SCENES_PER_SHUFFLE = 300
 
 
 def batches(random: Generator, task: Task, scenes: list[Scene]) -> Iterator[Labels]:
@@ -29,6 +31,8 @@ def batches(random: Generator, task: Task, scenes: list[Scene]) -> Iterator[Labe
         parts = [
             task.sample(random, scenes[n]) for n in random.integers(len(scenes), size=_SCENES_PER_SHUFFLE)
         ]
+        for part in parts:
+            part["patches"] = relit(random, part["patches"])
         pool = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         order = random.permutation(len(pool["patches"]))
         for chosen in order[: len(order) // BATCH * BATCH].reshape(-1, BATCH):
@@ -37,12 +41,18 @@ def batches(random: Generator, task: Task, scenes: list[Scene]) -> Iterator[Labe
             yield {name: torch.from_numpy(values) for name, values in batch.items()}
 
 
-def relit(patches: torch.Tensor) -> torch.Tensor:
-    """Another exposure, contrast and tint, so that a scene is not known again by its colours."""
-    count = len(patches)
-    gain = (torch.randn(count, 1, 1, 1) * 0.09 + torch.randn(count, 3, 1, 1) * 0.025).exp()
-    shift = torch.randn(count, 1, 1, 1) * 0.1 + torch.randn(count, 3, 1, 1) * 0.03
-    return patches.mul_(gain).add_(2 * (gain - 1) * torch.rand(count, 1, 1, 1) + shift)
+def relit(random: Generator, patches: np.ndarray) -> np.ndarray:
+    """Other tone curves and saturation, so that a scene is not known again by its colours.
+
+    A camera's curves leave dark things with more of the lamp's tint than the floor has.
+    """
+    warmth = random.normal(0.03, 0.1) * np.array([1.5, 0, -0.6])
+    gamma = np.exp(random.normal(0, 0.1) + random.normal(0, 0.03, 3) + warmth)
+    gain = np.exp(random.normal(0, 0.06) + random.normal(0, 0.02, 3))
+    curves = (np.arange(256)[:, None] / FLOOR_LEVEL) ** gamma * gain * FLOOR_LEVEL
+    saturation = np.exp(random.normal(0, 0.12))
+    strip = cv2.LUT(patches.reshape(len(patches), -1, 3), curves.clip(0, 255).astype(np.uint8)[None])
+    return cv2.transform(strip, saturation * np.eye(3) + (1 - saturation) / 3).reshape(patches.shape)
 
 
 @torch.no_grad()
@@ -71,12 +81,12 @@ def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: i
     source = batches(np.random.default_rng(seed), task, scenes[HELD_OUT:])
     for step, batch in zip(range(1, steps + 1), source, strict=False):
         network.zero_grad()
-        loss = torch.stack(list(task.losses(network(relit(batch["patches"])), batch).values())).sum()
+        loss = torch.stack(list(task.losses(network(batch["patches"]), batch).values())).sum()
         loss.backward()
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()
             schedule.step()
-        if step % 1000 == 0 or step == steps:
+        if step % 2000 == 0 or step == steps:
             print(f"step {step}: {held_out_losses(network, task, scenes[:HELD_OUT])}", flush=True)
 
 

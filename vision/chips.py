@@ -1,18 +1,19 @@
 """Finds the round's chip: face up in the centre, or on its own target."""
 
-from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.board import Board, Target
-from engine.pieces import CHIPS, SIZE, Cell, Chip
+from engine.pieces import CHIPS, SIZE, Chip
 from vision.flat import FlatBoard
 from vision.outputs import Print
-from vision.symbols import glance, study
+from vision.robots import RobotsSeen
+from vision.symbols import Symbols, glance, study
 
 # A chip anywhere on the plate is within the network's reach of one of these.
 _CENTRE = SIZE / 2 + 0.45 * (np.mgrid[:3, :3].reshape(2, -1).T - 1)
+_ROUND_THE_CENTRE = frozenset((x, y) for x in range(6, 10) for y in range(6, 10))
 _WORTH_A_LOOK = 0.04
 _SAME_CHIP = 0.5
 # Nothing is printed in the centre, so a symbol there is a chip even if its rim is lost in the dark.
@@ -36,11 +37,12 @@ class _Candidate(NamedTuple):
     place: tuple[float, float]
 
 
-def read_chip(flat: FlatBoard, board: Board, covered: Collection[Cell]) -> ChipSeen:
-    central, in_sight = _in_the_centre(flat)
+def read_chip(flat: FlatBoard, board: Board, robots: RobotsSeen) -> ChipSeen:
+    scan = glance(flat, _CENTRE)
+    central, in_sight = _in_the_centre(flat, scan), _centre_in_sight(scan, robots)
     candidates = sorted(central + _on_targets(flat, sorted(board.targets)), key=lambda c: -c.presence)
     if not candidates or candidates[0].presence < 0.5:
-        if any(target.cell in covered for target in board.targets):
+        if any(target.cell in robots.covered for target in board.targets):
             in_sight /= 2
         return ChipSeen(None, in_sight * float(np.prod([1 - c.presence for c in candidates])))
     best = next((c for c in central if c.presence > 0.5), candidates[0])
@@ -50,11 +52,19 @@ def read_chip(flat: FlatBoard, board: Board, covered: Collection[Cell]) -> ChipS
     return ChipSeen(best.chip, confidence * (1 if best in central else in_sight), best.place)
 
 
-def _in_the_centre(flat: FlatBoard) -> tuple[list[_Candidate], float]:
-    """The candidates, and the chance that no chip could hide there."""
-    scan = glance(flat, _CENTRE)
+def _centre_in_sight(scan: Symbols, robots: RobotsSeen) -> float:
+    """The chance that no chip hides there."""
+    if robots.covered & _ROUND_THE_CENTRE:
+        return 0.3
     # A robot's head over one side hides no whole chip.
-    in_sight = 1 - float(np.sort(scan.kinds[:, Print.HIDDEN])[-4])
+    hidden = float(np.sort(scan.kinds[:, Print.HIDDEN])[-4])
+    if any(np.abs(np.subtract(foot, SIZE / 2)).max() < 3 for foot in robots.feet.values()):
+        return 1 - hidden**2
+    # From close by, a bare plate is much like a dark sleeve; but a sleeve would cover the cells round it.
+    return 1 - hidden**4
+
+
+def _in_the_centre(flat: FlatBoard, scan: Symbols) -> list[_Candidate]:
     presence = scan.kinds[:, _FACE_UP].sum(1)
     places: list[np.ndarray] = []
     for index in np.argsort(-presence):
@@ -63,7 +73,7 @@ def _in_the_centre(flat: FlatBoard) -> tuple[list[_Candidate], float]:
         if presence[index] > _WORTH_A_LOOK and is_new and np.abs(place - SIZE / 2).max() < 1.05:
             places.append(place)
     if not places:
-        return [], in_sight
+        return []
     seen = study(flat, glance(flat, np.array(places)).middles)
     candidates = [
         _Candidate(
@@ -74,7 +84,7 @@ def _in_the_centre(flat: FlatBoard) -> tuple[list[_Candidate], float]:
         )
         for kinds, _, chips, middle in zip(*seen, strict=True)
     ]
-    return sorted(candidates, key=lambda c: -c.presence), in_sight
+    return sorted(candidates, key=lambda c: -c.presence)
 
 
 def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from calibration import BoardView, Camera
-from engine.pieces import SIZE
+from engine.pieces import FLOOR, SIZE, Cell
 
 PIXELS_PER_CELL = 32
 MARGIN = 2
@@ -19,6 +20,9 @@ FLOOR_LEVEL = 184
 # Each pass follows the light more closely, and trusts fewer of the cells that differ from it.
 _PASSES = ((5.0, 0.5), (2.2, 0.3), (1.3, 0.2))
 _TINT_WEIGHT = 3.0
+# A board has at most 25 symbols and 10 pieces; the oddest cells are looked at however plain they are.
+_ALWAYS_BUSY = 72
+_PLAINLY_BUSY = 22
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,24 @@ class FlatBoard:
         in_frame = ((pixels >= 0) & (pixels < image.shape[1::-1])).all(1).reshape(SIZE, SIZE)
         floor = in_frame.copy()
         floor[7:9, 7:9] = False
-        evened, brightness = even_light(view.rectify(image, PIXELS_PER_CELL, MARGIN), np.pad(floor, MARGIN))
+        rectified = view.rectify(image, PIXELS_PER_CELL, MARGIN)
+        _mend_centre(rectified, image, view)
+        evened, brightness = even_light(rectified, np.pad(floor, MARGIN))
         return cls(evened, view.camera, in_frame, brightness)
+
+    @cached_property
+    def busy_cells(self) -> list[Cell]:
+        """The cells that may hold more than bare floor. The networks are spared the others."""
+        small = cv2.resize(self.image, None, fx=1 / 4, fy=1 / 4, interpolation=cv2.INTER_AREA)
+        side = PIXELS_PER_CELL // 4
+        cells = small.reshape(SIZE + 2 * MARGIN, side, SIZE + 2 * MARGIN, side, 3).swapaxes(1, 2)
+        columns, rows = np.array(FLOOR).T + MARGIN
+        # Without the rim, where walls and grid lines are.
+        inner = cells[rows, columns, 1:-1, 1:-1].astype(np.float32)
+        oddness = (inner - np.median(inner, axis=0)).std(axis=(1, 2)).max(1)
+        oddness += np.abs(inner.mean(axis=(1, 2)) - FLOOR_LEVEL).max(1) / 2
+        least = min(np.sort(oddness)[-_ALWAYS_BUSY], _PLAINLY_BUSY)
+        return [cell for cell, odd in zip(FLOOR, oddness, strict=True) if odd >= least]
 
     def lean(self, points: np.ndarray) -> np.ndarray:
         return lean_at(points, np.array(self.camera))
@@ -47,6 +67,19 @@ class FlatBoard:
 def lean_at(points: np.ndarray, camera: np.ndarray) -> np.ndarray:
     """How far the picture of something standing at these points shifts, for each cell of its height."""
     return (points - camera[:2]) / max(camera[2] - 1, 1)
+
+
+def _mend_centre(rectified: np.ndarray, image: np.ndarray, view: BoardView) -> None:
+    """Closing the gaps between the sections tears the chip that lies across them: take the centre whole."""
+    whole = replace(view, sections=np.tile(view.sections.mean(0), (4, 1, 1)))
+    reach = round(0.9 * PIXELS_PER_CELL)
+    finer = max(1, round(view.cell_pixels / PIXELS_PER_CELL))
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], np.float32) * reach
+    seen = whole.to_image(SIZE / 2 + corners / PIXELS_PER_CELL).astype(np.float32)
+    matrix = cv2.getPerspectiveTransform(seen, (corners + reach) * finer - 0.5)
+    centre = cv2.warpPerspective(image, matrix, (2 * reach * finer,) * 2)
+    part = slice(len(rectified) // 2 - reach, len(rectified) // 2 + reach)
+    rectified[part, part] = cv2.resize(centre, (2 * reach,) * 2, interpolation=cv2.INTER_AREA)
 
 
 def even_light(rectified: np.ndarray, floor: np.ndarray) -> tuple[np.ndarray, float]:

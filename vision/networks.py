@@ -12,7 +12,7 @@ from vision.patches import network_input
 WEIGHTS = Path(__file__).with_name("weights")
 
 # OpenCV plans a network anew whenever the batch's size changes, so it never does.
-_BATCH = 16
+_BATCH = 8
 _ONE_AT_A_TIME = threading.Lock()
 
 

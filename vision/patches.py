@@ -51,4 +51,6 @@ def standing_axes(leans: np.ndarray) -> np.ndarray:
 
 def network_input(patches: np.ndarray) -> np.ndarray:
     """Channels first, and about zero."""
-    return (patches.transpose(0, 3, 1, 2).astype(np.float32) - 128) / 64
+    scaled = patches * np.float32(1 / 64)
+    scaled -= 2
+    return scaled.transpose(0, 3, 1, 2)

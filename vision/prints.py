@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.board import Diagonal, Target, Wall
-from engine.pieces import CHIP_COLORS, CHIPS, FLOOR, Cell, is_floor
+from engine.pieces import CHIP_COLORS, CHIPS, FLOOR, Cell, Color, is_floor
 from vision.flat import MARGIN, FlatBoard
 from vision.networks import probabilities, run_network
 from vision.outputs import Edge, Print
@@ -18,7 +18,20 @@ EDGES = tuple(wall for cell in FLOOR for side in "ES" if is_floor((wall := Wall(
 
 # No chance is taken to be smaller than this: the networks learnt from drawings.
 _LEAST = 0.001
+# The log odds of a symbol on a cell that is too plain to be looked at.
+_BARE = -4.5
 _SLOPES = {"/": Print.RISING, "\\": Print.FALLING}
+
+
+def _color_mistake(one: Color, other: Color) -> float:
+    """A lamp can make green look yellow, and glare can make any colour look like any other."""
+    return 1.0 if one == other else 0.1 if {one, other} == {Color.GREEN, Color.YELLOW} else 0.01
+
+
+_COLOR_MISTAKES = np.array([[_color_mistake(one, other) for one in CHIP_COLORS] for other in CHIP_COLORS])
+_CHIP_MISTAKES = np.array(
+    [[_color_mistake(a.color, b.color) * (1 if a.shape == b.shape else 0.01) for a in CHIPS] for b in CHIPS]
+)
 
 
 @dataclass(frozen=True)
@@ -54,15 +67,18 @@ def see_prints(flat: FlatBoard) -> Prints:
     edges = probabilities(run_network("walls", WALL_WINDOW.cut(flat.image, middles + MARGIN, axes)))
     walls = _log_odds(edges[:, Edge.WALL], edges[:, Edge.OPEN], edges[:, Edge.HIDDEN])
 
-    kinds, colors, chips, _ = glance(flat, np.array(FLOOR) + 0.5)
+    kinds, colors, chips, _ = glance(flat, np.array(flat.busy_cells) + 0.5)
+    colors, chips = colors @ _COLOR_MISTAKES, chips @ _CHIP_MISTAKES
     floor = kinds[:, [Print.FLOOR]]
     hidden = kinds[:, [Print.CHIP, Print.BLANK, Print.HIDDEN]].sum(1, keepdims=True)
-    targets = _log_odds(kinds[:, [Print.TARGET]] * (chips + _LEAST), floor, hidden)
+    targets = _log_odds(kinds[:, [Print.TARGET]] * chips, floor, hidden)
     barriers = np.stack([_log_odds(kinds[:, [kind]] * colors, floor, hidden) for kind in _SLOPES.values()], 1)
     return Prints(
         dict(zip(EDGES, walls.tolist(), strict=True)),
-        dict(zip(FLOOR, targets, strict=True)),
-        dict(zip(FLOOR, barriers, strict=True)),
+        dict.fromkeys(FLOOR, np.full(targets.shape[1:], _BARE))
+        | dict(zip(flat.busy_cells, targets, strict=True)),
+        dict.fromkeys(FLOOR, np.full(barriers.shape[1:], _BARE))
+        | dict(zip(flat.busy_cells, barriers, strict=True)),
     )
 
 

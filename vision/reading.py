@@ -12,6 +12,7 @@ from engine.pieces import Chip, Color, Robots
 from engine.sightings import TableSeen
 from vision.chips import read_chip
 from vision.flat import FlatBoard
+from vision.hues import shows_colour, with_usual_hues
 from vision.prints import see_prints
 from vision.refusals import refusal
 from vision.robots import read_robots
@@ -22,6 +23,7 @@ SURE = 0.9
 
 _DARKEST_FLOOR = 12
 _FEWEST_WALLS = 8
+_GRID_IN_DOUBT = 0.5
 
 
 @dataclass(frozen=True)
@@ -77,7 +79,11 @@ def read_table(
     else:
         found, board_confidence = faces_of(board, faces), 1.0
     robots = read_robots(flat, board)
-    chip = read_chip(flat, board, robots.covered)
+    chip = read_chip(with_usual_hues(flat, board.targets), board, robots)
     confidence = {"board": board_confidence, "chip": chip.confidence}
     confidence |= {str(color): chance for color, chance in robots.confidence.items()}
+    if view.confidence < _GRID_IN_DOUBT:  # It may be a row off, and so may all that stands on it.
+        confidence = {part: chance * view.confidence for part, chance in confidence.items()}
+    if not shows_colour(flat, board.targets):
+        confidence = {part: chance if part == "board" else chance / 2 for part, chance in confidence.items()}
     return Reading(view, board, found, robots.cells, robots.feet, chip.chip, chip.place, confidence)

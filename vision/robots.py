@@ -10,7 +10,8 @@ from engine.board import Board
 from engine.pieces import FLOOR, ROBOT_COLORS, SIZE, Cell, Color
 from vision.figures import Figure, find_figures
 from vision.flat import FlatBoard
-from vision.outputs import RobotOutput
+from vision.outputs import Print, RobotOutput
+from vision.symbols import glance
 
 _MIDDLES = np.array(FLOOR) + 0.5
 _BESIDE = np.array(
@@ -24,6 +25,7 @@ _FOOT_ERROR = 0.055
 _LEAST = 0.002
 # Every game has the four coloured robots, and most have no fifth.
 _EXPECTED = np.array([3, 3, 3, 3, 0.7])
+_PRINT_VETO = 0.05
 _MOST_FIGURES = 8
 _DOUBTFUL = 0.5
 
@@ -38,12 +40,14 @@ class RobotsSeen(NamedTuple):
 
 
 def read_robots(flat: FlatBoard, board: Board) -> RobotsSeen:
-    figures, covered_chances = find_figures(flat, _MIDDLES)
+    figures, covered_chances = find_figures(flat, np.array(flat.busy_cells) + 0.5)
     unseen = {cell for cell in FLOOR if not flat.in_frame[cell[::-1]]}
     covered = (
-        frozenset(cell for cell, chance in zip(FLOOR, covered_chances, strict=True) if chance > 0.6) - unseen
+        frozenset(cell for cell, chance in zip(flat.busy_cells, covered_chances, strict=True) if chance > 0.6)
+        - unseen
     )
     figures = [figure for figure in figures if _overhang(figure.foot) < _OFF_THE_FLOOR][:_MOST_FIGURES]
+    figures = _checked_against_print(flat, figures)
     seen = RobotsSeen({}, {}, {}, covered)
     for color, (figure, chance) in zip(ROBOT_COLORS, share_out(figures), strict=True):
         seen.confidence[color] = chance
@@ -82,6 +86,20 @@ def share_out(figures: Sequence[Figure]) -> list[tuple[Figure | None, float]]:
         (None if index == absent else figures[index], float(weights.take(index, color).sum() / weights.sum()))
         for color, index in enumerate(best)
     ]
+
+
+def _checked_against_print(flat: FlatBoard, figures: list[Figure]) -> list[Figure]:
+    """A robot hides what is printed under it, so a symbol in plain sight there speaks against one."""
+    if not figures:
+        return []
+    kinds = glance(flat, np.array([figure.foot for figure in figures])).kinds
+    hidden = kinds[:, Print.HIDDEN] + kinds[:, Print.BLANK]
+    checked = []
+    for figure, support in zip(figures, np.clip(2 * hidden, _PRINT_VETO, 1), strict=True):
+        chances = figure.chances.copy()
+        chances[: RobotOutput.NO_ROBOT] *= support
+        checked.append(figure._replace(chances=chances / chances.sum()))
+    return checked
 
 
 def _place(seen: RobotsSeen, color: Color, figure: Figure, board: Board) -> None:

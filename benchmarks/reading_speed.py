@@ -1,0 +1,55 @@
+"""The CPU time, on one core, of reading a 2-megapixel picture.
+
+python -m benchmarks.reading_speed [PICTURE...]
+
+Without pictures it uses simulated ones. Decoding the file is not counted.
+"""
+
+import argparse
+import time
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from typing import TypeVar
+
+import cv2
+import numpy as np
+
+from referee.pictures import load_picture
+from simulation.stills import random_still
+from vision.reading import read_table
+
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result], times: list[float]) -> Result:
+    start = time.process_time()
+    result = work()
+    times.append((time.process_time() - start) * 1000)
+    return result
+
+
+def at_two_megapixels(image: np.ndarray) -> np.ndarray:
+    factor = (2e6 / (image.shape[0] * image.shape[1])) ** 0.5
+    return cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pictures", nargs="*")
+    options = parser.parse_args()
+    cv2.setNumThreads(1)
+    images = [at_two_megapixels(load_picture(name).image) for name in options.pictures]
+    images = images or [random_still(seed, size=(1632, 1224))[0] for seed in range(30)]
+    whole: list[float] = []
+    again: list[float] = []
+    for image in images:
+        reading = timed(partial(read_table, image), whole)
+        timed(partial(read_table, image, view=reading.view, board=reading.board), again)
+    print(f"the process's first picture, with loading the networks: {whole[0]:.0f} ms")
+    for name, times in (("first reading", whole), ("with view and board known", again)):
+        print(f"{name}: median {median(times):.0f} ms, slowest {max(times):.0f} ms of {len(times)}")
+
+
+if __name__ == "__main__":
+    main()
