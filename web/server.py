@@ -22,12 +22,14 @@ from web.wire import encode
 class Server:
     """Binds at once, or raises OSError. Port 0 takes a free one."""
 
+    _waitress: Any
+
     def __init__(self, backend: Backend, host: str, port: int) -> None:
         listener = _listen(host, port)
         self.port: int = listener.getsockname()[1]
         self.streams = Streams(backend)
         self._sockets: dict[int, Any] = {}
-        self._waitress: Any = create_server(
+        self._waitress = create_server(
             create_app(backend),
             map=self._sockets,
             sockets=[listener],
@@ -99,7 +101,7 @@ class _ErrorTask(ErrorTask):
         refusal = too_large(self.request.path) if status == 413 else plain_refusal(status)
         body = encode({"code": refusal.code, "error": refusal.phrase}, "en")
         self.status = f"{status} {error.reason}"
-        self.response_headers.append(("Content-Type", "application/json"))
+        self.response_headers = [("Content-Type", "application/json")]
         self.set_close_on_finish()
         self.content_length = len(body)
         self.write(body)
@@ -122,6 +124,8 @@ class _CappedBuffer(OverflowableBuffer):
 
 
 class _Parser(HTTPRequestParser):
+    path: str
+
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
         if self.body_rcv is not None:

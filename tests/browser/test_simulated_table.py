@@ -1,5 +1,7 @@
 """Play through the simulated camera's frames and real vision."""
 
+from itertools import pairwise
+
 from playwright.sync_api import expect
 
 from hardware.panel.options import Pins
@@ -21,9 +23,15 @@ def lit_leds(room):
     return sum(bool(room.pin(number).state) for number in PINS.bar)
 
 
+def first_went_out(room, number):
+    changes = list(room.pin(number).changes)
+    return next(after.time for before, after in pairwise(changes) if before.level and not after.level)
+
+
 def listen_afresh(room):
     wait_until(lambda: buzzed(room)[-2:] == notes(Sound.READY))
-    room.pin(PINS.buzzer).changes.clear()
+    for number in (PINS.buzzer, *PINS.bar):
+        room.pin(number).changes.clear()
 
 
 def test_a_round_from_the_button_to_the_chip(simulated_room):
@@ -37,10 +45,8 @@ def test_a_round_from_the_button_to_the_chip(simulated_room):
     listen_afresh(room)
 
     room.press_button()
-    wait_until(lambda: lit_leds(room) >= 9)
     ana.tap("I pressed", str(moves))
     table.shows_bids(f"{moves} Ana")
-    wait_until(lambda: 0 < lit_leds(room) <= 3)
 
     for screen in (ana, table):
         screen.shows("Ana wins the chip!")
@@ -52,6 +58,8 @@ def test_a_round_from_the_button_to_the_chip(simulated_room):
     ]
     assert buzzed(room) in tunes
     assert lit_leds(room) == moves
+    ran_down = [first_went_out(room, number) for number in reversed(PINS.bar)]
+    assert ran_down == sorted(set(ran_down))
 
 
 def test_a_whole_game_of_three(simulated_room):
