@@ -45,7 +45,7 @@ def judge_video(
     puzzle = _puzzle(opening, chip)
     tracker, judge = opening.tracker(), Judge(puzzle, rules, bid)
     sightings: list[Sighting] = []
-    image, doubt = opening.image, None
+    image, is_cut_short = opening.image, False
     for time, image in video:
         if time >= opening.time:
             sighting = tracker.see(image, time)
@@ -54,10 +54,13 @@ def judge_video(
             if judge.see(sighting).verdict:
                 break
     else:
-        doubt = Doubt.END if video.is_cut_short else None
+        is_cut_short = video.is_cut_short
     verdict = judge.conclude()
     needed = _SURE_FOR_SUCCESS if verdict.outcome is Outcome.SUCCESS else SURE
-    if opening.confidence < needed or _shows_another_robot(image, tracker, puzzle):
+    doubt = None
+    if is_cut_short and verdict.outcome is Outcome.FAILURE:
+        doubt = Doubt.END
+    elif opening.confidence < needed or _shows_another_robot(image, tracker, puzzle):
         doubt = Doubt.START
     return RecordedTry(
         puzzle, rules, bid, tuple(sightings), doubt.cast_on(verdict) if doubt else verdict, doubt

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 
 from engine.judging import costs
@@ -58,14 +57,18 @@ def _grabs(guess: Guess, evidence: Evidence) -> Iterator[Guess]:
         if guess.doing is Doing.HOLDING and robot is guess.robot:
             continue
         hand = evidence.hand_near(place)
-        if hand or evidence.is_blind:
-            haste = hand.step / evidence.weight - 1 if hand and hand.step < math.inf else 0.0
-            held = guess.fork(costs.GRAB + costs.SNATCH * min(1.0, max(0.0, haste / 2)))
+        if hand or (evidence.covers(place) and not evidence.hands):
+            held = guess.fork(costs.GRAB + _haste_cost(evidence.speed(hand)))
+            held.slowest = 0.0
             held.place, held.steadiness = place, 0.0
             if robot is not guess.robot:
                 held.grip *= 0.6
                 held.loosen_grip(costs.GRIP_VARIANCE / 2)
             yield _hold(held, robot, evidence)
+
+
+def _haste_cost(speed: float) -> float:
+    return costs.HASTE * min(1.0, max(0.0, (speed - costs.SLOW_STEP) / (costs.FAST_STEP - costs.SLOW_STEP)))
 
 
 def _hold(guess: Guess, robot: Color, evidence: Evidence) -> Guess:
@@ -107,11 +110,14 @@ def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gues
     shifts = [clue - guess.place for clue, _ in clues]
     if guess.cost + costs.MOVE > limit or (shifts and max(map(abs, shifts)) < _CREEP):
         return
+    last = guess.story.attempt.last
+    haste = _haste_cost(min(guess.slowest, evidence.speed(evidence.hand_near(guess.place + guess.grip))))
     for course in guess.story.courses(guess.robot):
         heading = complex(*course.slide.direction.step)
         least = _CREEP if 0 < course.length <= 2 else _SET_OFF
         if not shifts or any((shift / heading).real >= least for shift in shifts):
-            leaving = guess.fork(costs.MOVE)
+            goes_on = last and (last.robot, last.heading) == (guess.robot, course.slide.direction)
+            leaving = guess.fork(costs.MOVE + haste + costs.SAME_WAY_AGAIN * bool(goes_on))
             leaving.doing, leaving.course = Doing.SLIDING, course
             yield from _slides(leaving, evidence, limit)
     if shifts and max(map(abs, shifts)) >= _SET_OFF and guess.cost + costs.CARRY <= limit:
@@ -220,11 +226,14 @@ def _stop_on(course: Course, steps: int, guess: Guess, cost: float, evidence: Ev
     miss = min((abs(hand.place - expected) for hand in evidence.hands), default=1.0)
     if guess.along < steps - _WOBBLE:
         cost += _sliding_cost(guess, course, steps, miss, evidence)
-    return _stop(guess, cost, guess.story.slid(course, steps), evidence)
+    was_followed = guess.farthest > 0 or bool(evidence.hands)
+    return _stop(guess, cost, guess.story.slid(course, steps, seen=was_followed), evidence)
 
 
 def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:
-    stopped = guess.fork(cost)
+    hurry = max(0.0, costs.UNHURRIED_SECONDS - (evidence.time - guess.stopped_at))
+    stopped = guess.fork(cost + costs.HURRY_SECOND * hurry)
+    stopped.stopped_at, stopped.slowest = evidence.time, costs.FAST_STEP
     stopped.tell(story)
     stopped.steadiness = min(guess.steadiness, costs.STEADY_MOST - costs.STEADY_AGAIN)
     return _hold(stopped, guess.robot, evidence)

@@ -8,10 +8,16 @@ FRAME = 1 / 15
 # What a player does.
 MOVE = 3.0
 GRAB = 2.4
-SNATCH = 5.0
-"""Taking hold of a robot without slowing down."""
+HASTE = 5.0
+"""Taking hold of a robot, or turning it, without slowing down."""
+SLOW_STEP, FAST_STEP = 0.7, 2.0
+"""Cells a frame at which that begins to cost, and costs in full."""
+HURRY_SECOND, UNHURRIED_SECONDS = 25.0, 0.3
+"""For two stops that are closer in time than this."""
 LINGER_FRAME = 0.7
 """Counting a slide as still under way when it has reached its obstacle."""
+SAME_WAY_AGAIN = 7.0
+"""Going on as before after a stop, which is most likely one slide with a pause in it."""
 STRAIGHT_BACK = 3.0
 DIRECT_ARRIVAL = 5.0
 WRONG_STOP = 8.0

@@ -76,6 +76,10 @@ class Evidence:
                 nearest, least = hand, distance
         return nearest
 
+    def speed(self, hand: Fingers | None) -> float:
+        """In cells to a standard frame; 0 if it is not known."""
+        return hand.step / self.weight if hand and hand.step < math.inf else 0.0
+
     def may_hide(self, robot: Color, place: complex) -> bool:
         """Whether an arm, or another robot that leans over it, could hide the robot there."""
         if self.covers(place):

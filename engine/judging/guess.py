@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from enum import Enum, auto
 
@@ -14,7 +15,7 @@ from engine.pieces import Color
 
 _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
-_WITNESS_DISTANCE = 1.8
+_WITNESS_DISTANCE = 1.5
 _STEADY_DISTANCE = 0.3
 
 
@@ -46,6 +47,9 @@ class Guess:
     """From the robot to where the hand is reported."""
     grip_variance = complex(costs.GRIP_VARIANCE, costs.GRIP_VARIANCE)
     """Along x, and along y."""
+    stopped_at = -math.inf
+    slowest = 0.0
+    """The hand's least speed since the robot stopped."""
     steadiness = 0.0
     """What this hold has earned by keeping still."""
     confirmed = witnessed = 0
@@ -132,6 +136,8 @@ class Guess:
         expected = self.place + self.grip
         hand = evidence.hand_near(expected)
         most = costs.NO_HAND * evidence.weight
+        if not moving:
+            self.slowest = min(self.slowest, evidence.speed(hand))
         if hand is None:
             self.cost += most if evidence.covers(self.place) else costs.PLAINLY_LET_GO * evidence.weight
             return

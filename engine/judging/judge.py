@@ -14,9 +14,9 @@ from engine.judging.budget import Budget
 from engine.judging.evidence import Evidence
 from engine.judging.guess import Guess
 from engine.judging.sighting import Sighting
-from engine.judging.story import Story
+from engine.judging.story import FAULTS_OF_ONE_ROBOT, Story
 from engine.judging.watch import Watch
-from engine.moves import Move
+from engine.moves import Move, Reason
 from engine.pieces import Color
 from engine.rules import Rules
 from engine.verdict import Progress, Verdict
@@ -130,7 +130,7 @@ class Judge:
         best = self._best
         ending = best.story.ending or "failure"
         for robot in self._unaccounted(0.0):
-            if _hangs_on(best, robot):
+            if _hangs_on(best, robot) or (robot in self._watch.vanished and _needs_all_robots(best.story)):
                 return words.unsure_of_robot(_moves(best), robot)
         return self._verdict([r for r in self._rivals(ending) if (r.story.ending or "failure") != ending])
 
@@ -172,6 +172,11 @@ def _hangs_on(guess: Guess, robot: Color) -> bool:
     own = [index for index, move in enumerate(story.moves) if move.robot is robot]
     counting = [index for index in own if index < ruling.number]
     return bool(counting) and not any(guess.confirmed >> index & 1 for index in own if index >= counting[-1])
+
+
+def _needs_all_robots(story: Story) -> bool:
+    """Whether a robot that went somewhere unnoticed would change the count, or what is legal."""
+    return story.ruling is not None and story.ruling.reason not in (*FAULTS_OF_ONE_ROBOT, Reason.OVER_BID)
 
 
 def _parting_move(story: Story, other: Story) -> int:

@@ -14,6 +14,9 @@ from engine.moves import Attempt, Move, Reason, Slide
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, is_floor
 from engine.rules import Rules
 
+FAULTS_OF_ONE_ROBOT = (Reason.THROUGH_WALL, Reason.NOT_STRAIGHT, Reason.GAVE_UP)
+"""These stand wherever the other robots are, and however many moves came before."""
+
 
 class Ruling(NamedTuple):
     """The first thing that ended the try."""
@@ -57,9 +60,9 @@ class Story:
         """Equal for stories that lead to the same verdict. None while the try is open."""
         if self.ruling is None:
             return None
-        if self.ruling.reason is not Reason.REACHED:
-            return "failure"
-        return "unsure" if self.doubtful_move else self.ruling.number
+        if self.doubtful_move and self.ruling.reason not in FAULTS_OF_ONE_ROBOT:
+            return "unsure"
+        return self.ruling.number if self.ruling.reason is Reason.REACHED else "failure"
 
     @cached_property
     def state(self) -> Hashable:
@@ -86,11 +89,11 @@ class Story:
     def is_home(self, robot: Color, cell: Cell) -> bool:
         return cell == self.attempt.puzzle.robots[robot]
 
-    def slid(self, course: Course, steps: int) -> Story:
+    def slid(self, course: Course, steps: int, *, seen: bool = True) -> Story:
         """After the robot has gone this far along the course, and stopped."""
         slide = course.slide
         if steps == course.lawful:
-            return self.pushed(slide)
+            return self.pushed(slide, seen=seen)
         cells = course.cells[: steps + 1]
         heading = _direction(cells[-2], cells[-1]) or slide.heading
         made = slide._replace(path=cells, heading=heading)

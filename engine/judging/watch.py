@@ -17,6 +17,8 @@ class Watch:
         self._places = {robot: [middle(cell)] for robot, cell in robots.items()}
         self._homes = {robot: middle(cell) for robot, cell in robots.items()}
         self._missed_at_home = dict.fromkeys(robots, 0.0)
+        self.vanished: set[Color] = set()
+        """The robots that are neither seen, nor hidden where they were last seen."""
         self._arrived_at = dict.fromkeys(robots, -math.inf)
         self._seen_at = dict.fromkeys(robots, -math.inf)
         self._seen_on: dict[tuple[Color, Cell], float] = {}
@@ -35,6 +37,10 @@ class Watch:
                 self._missed_at_home[robot] += evidence.seconds
         for robot, known in self._places.items():
             places = [spot.place for spot in evidence.spots[robot] if spot.is_clear]
+            if places or evidence.may_hide(robot, known[0]):
+                self.vanished.discard(robot)
+            else:
+                self.vanished.add(robot)
             if places:
                 if any(min(abs(place - old) for old in known) > _SAME_PLACE for place in places):
                     self._arrived_at[robot] = evidence.time

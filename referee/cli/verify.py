@@ -86,7 +86,7 @@ def _watch(name: str, options: argparse.Namespace) -> RecordedTry:
 
 
 def _export(path: Path, recorded: RecordedTry) -> None:
-    if path.exists() and not is_try_file(path):
+    if path.exists() and path.suffix.lower() != SUFFIX:
         raise InputError("file_exists", f"{path} exists and is not an exported try. Choose another name.")
     try:
         write_try(path, recorded)

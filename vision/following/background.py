@@ -12,10 +12,22 @@ import cv2
 import numpy as np
 
 from engine.pieces import SIZE
-from vision.following.plan import CELL, HALF_CELL, HALF_SIDE, MARGIN, Pixels, disc, doubled, halved
+from vision.following.plan import (
+    CELL,
+    HALF_CELL,
+    HALF_SIDE,
+    MARGIN,
+    SIDE,
+    Pixels,
+    disc,
+    doubled,
+    grown,
+    halved,
+)
 
 _BOARD = slice(MARGIN * CELL, (MARGIN + SIZE) * CELL)
 _HALF_BOARD = slice(MARGIN * HALF_CELL, (MARGIN + SIZE) * HALF_CELL)
+_UNIT = 100
 _SUM = np.ones((1, 3), np.float32)
 
 # Levels are those of a plan whose floor has been brought to FLOOR_LEVEL.
@@ -49,6 +61,7 @@ class Background:
         self._previous = halved(self._scaled(plan))
         self._clear = np.ones(len(_samples(plan)), bool)
         self._derive()
+        self.measure_shade()
 
     def levelled(self, plan: Pixels) -> Pixels:
         """The plan under the background's light, in which the floor is a neutral grey."""
@@ -57,6 +70,34 @@ class Background:
             ratios = ratios[self._clear]
         self._gain = _ranked(ratios, 0.5)
         return self._scaled(plan)
+
+    def evened(self, plan: Pixels) -> Pixels:
+        """A levelled plan without the room's standing shadows, in which a robot has one colour everywhere."""
+        return cv2.multiply(plan, self._evening, scale=1 / _UNIT)
+
+    def measure_shade(self) -> None:
+        cells = cv2.resize(self.picture[_BOARD, _BOARD], (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+        # Closing takes out walls, pieces and the centre, and keeps the edge of a shadow where it is.
+        floor = cv2.morphologyEx(cv2.medianBlur(cells, 3), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+        gain = np.clip(np.median(floor, axis=(0, 1)).mean() / (floor + 1.0), 0.7, 2.5)
+        gain = cv2.copyMakeBorder((gain * _UNIT).astype(np.uint8), *(MARGIN,) * 4, cv2.BORDER_REPLICATE)
+        self._evening = cv2.resize(gain, (SIDE, SIDE))
+
+    def keep_table_still(self, to_earlier: Pixels, plan: Pixels) -> None:
+        """The board has moved in the picture. If the table did not go with it, shift the table back.
+
+        `to_earlier` is the homography from this plan's pixels to where the earlier one showed those of the picture.
+        """
+
+        def shifted(picture: Pixels) -> Pixels:
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            return cv2.warpPerspective(picture, to_earlier, (SIDE, SIDE), flags=flags)
+
+        table = doubled(~grown(self._on_board, 1))
+        known = table & cv2.compare(shifted(table), 255, cv2.CMP_EQ)
+        moved = shifted(self.picture)
+        if cv2.norm(moved, plan, cv2.NORM_L1, known) < cv2.norm(self.picture, plan, cv2.NORM_L1, known):
+            self.adopt(cv2.copyTo(moved, known, plan.copy()), table)
 
     def compare(self, plan: Pixels) -> Change:
         seen = halved(plan).astype(np.float32)
@@ -98,6 +139,11 @@ class Background:
         if stale.any():
             stale = cv2.dilate(stale, disc(1)) & _mask(unmoved) & ~robots
             cv2.accumulateWeighted(plan, self._model, 1.0, doubled(stale))
+        self._derive()
+
+    def adopt(self, plan: Pixels, mask: Pixels) -> None:
+        """Take in this part of the plan at once."""
+        cv2.accumulateWeighted(plan, self._model, 1.0, mask)
         self._derive()
 
     def _bared_floor(self, seen: Pixels, change: Change) -> Pixels:

@@ -32,6 +32,10 @@ def label_of(robot: Color) -> int:
     return 1 << ROBOT_COLORS.index(robot)
 
 
+def very_color(labels: Pixels, robot: Color) -> Pixels:
+    return cv2.compare(labels, label_of(robot) + SURE, cv2.CMP_EQ)
+
+
 class Palette:
     def __init__(self, samples: Mapping[Color, Pixels]) -> None:
         """`samples` are each robot's pixels in a levelled plan, N by 3."""

@@ -15,6 +15,8 @@ from vision.following.plan import REACH, Pixels, Point, Projection, grown, windo
 
 _MARKER_REACH = 6
 """Pixels from the middle of the cell, for a marker that lies askew and off centre."""
+_PROOF_OF_NO_MARKER = 3
+"""Frames. From then on this is a cell like any other."""
 _SIDE = 2 * REACH + 1
 _NUDGES = np.array([y * _SIDE + x for y in range(-2, 3) for x in range(-2, 3)])
 
@@ -39,18 +41,25 @@ class Home:
         self.outline = projection.outline(place)
         self.marker = np.zeros_like(self.outline)
         self.marker[(slice(REACH - _MARKER_REACH, REACH + _MARKER_REACH + 1),) * 2] = 1
+        self.region = grown(self.outline | self.marker, 1) * np.uint8(255)
+        self.is_touched = False
         self.disturbed = False
         """Whether a hand has been here since the robot was last known to be."""
         self.marker_stayed = False
         """Whether the marker has been seen here by itself."""
         self._body = np.flatnonzero(self.outline)
         self._surroundings = grown(self.outline, 1) > 0
-        self._noise = 0.0
+        self._noise, self._bare_frames = 0.0, 0
         self._with_robot = self._pixels(plan)[self._body]
         self._without_robot: Pixels | None = None
 
-    def is_touched(self, arms: Pixels) -> bool:
-        return bool(arms[self.window][self._surroundings].any())
+    @property
+    def is_known_bare(self) -> bool:
+        return self._without_robot is not None
+
+    def feel(self, arms: Pixels) -> None:
+        self.is_touched = bool(arms[self.window][self._surroundings].any())
+        self.disturbed |= self.is_touched
 
     def get_used_to(self, plan: Pixels) -> bool:
         """Follow the light and the blur while no hand has been here. False if the place has truly changed."""
@@ -93,6 +102,9 @@ class Home:
     def note_no_robot(self, plan: Pixels, marker_stayed: bool) -> None:
         self._without_robot = self._pixels(plan)[self._body]
         self.marker_stayed = marker_stayed
+        self._bare_frames = 0 if marker_stayed else self._bare_frames + 1
+        if self._bare_frames >= _PROOF_OF_NO_MARKER:
+            self.marker[:] = 0
 
     def _pixels(self, plan: Pixels) -> Pixels:
         return cv2.blur(plan[self.window], (2, 2)).reshape(-1, 3) + np.float32(20)

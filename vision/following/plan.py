@@ -61,6 +61,13 @@ def doubled(mask: Pixels) -> Pixels:
     return cv2.resize(mask, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
 
 
+@cache
+def off_board() -> Pixels:
+    mask = np.full((SIDE, SIDE), 255, np.uint8)
+    mask[(slice(MARGIN * CELL, (MARGIN + SIZE) * CELL),) * 2] = 0
+    return mask
+
+
 def shrunk_mask(mask: Pixels) -> Pixels:
     """A mask of 0 and 255 at half size, which leaves out nothing of this one."""
     return cv2.compare(cv2.dilate(mask, np.ones((2, 2), np.uint8))[1::2, 1::2].copy(), 0, cv2.CMP_GT)
@@ -122,6 +129,14 @@ class Projection:
             if not self.in_view[row, column]:
                 return False
         return True
+
+    def homography_to(self, other: Projection) -> Pixels:
+        """From this plan's pixels to those at which the other shows the same pixels of the picture."""
+        corners = np.array([(0, 0), (SIZE, 0), (SIZE, SIZE), (0, SIZE)])
+        here, there = (
+            (places + MARGIN) * CELL - 0.5 for places in (corners, other.view.to_board(self.view.corners))
+        )
+        return cv2.getPerspectiveTransform(here.astype(np.float32), there.astype(np.float32))
 
     def raised(self, point: tuple[Places, Places], height: float) -> tuple[Places, Places]:
         """Where the plan shows what is this high above a place."""

@@ -16,9 +16,12 @@ from vision.following.arms import ArmFinder
 from vision.following.background import Background, Change
 from vision.following.hands import HandFollower
 from vision.following.plan import CELL, MARGIN, SIDE, Pixels, Projection, doubled, grown, middle, shrunk_mask
-from vision.following.robots import RobotFinder, Scene
+from vision.following.robots import RobotFinder
+from vision.following.scene import Scene
 
 _STILL_LEVELS = 12
+_TABLE_SLIP = 0.1
+"""Cells by which the board may move before the table round it is looked at again."""
 _IN_REGISTER = 0.9
 _LEAST_REGISTER = 0.25
 
@@ -26,6 +29,7 @@ _LEAST_REGISTER = 0.25
 _SETTLING = 0.6
 _REFRESH = 1.0
 _LEARNING_INTERVAL = 0.25
+_SURVEY_INTERVAL = 3.0
 _UNSTEADY_FOR = 1.0
 _BOARD_CHECK_INTERVAL = 0.7
 
@@ -39,13 +43,13 @@ class Tracker:
     def __init__(self, image: Pixels, view: BoardView, board: Board, robots: Robots, time: float) -> None:
         self.view = view
         self._follower = BoardFollower(view, image)
-        self._projection = Projection(view)
+        self._projection = self._table = Projection(view)
         self._arms = ArmFinder(self._projection)
         self._hands = HandFollower()
         self._background = Background(self._projection.plan(image))
         feet = {robot: middle(cell) for robot, cell in robots.items()}
         self._robots = RobotFinder(feet, self._projection, self._background)
-        self._learnt_at = self._stirred_at = self._board_checked_at = time
+        self._learnt_at = self._surveyed_at = self._stirred_at = self._board_checked_at = time
         self._board_moved_at = -math.inf
         self._glance = self._projection.glance(image)
         self._last = self._look(image, time)
@@ -67,7 +71,7 @@ class Tracker:
         plan, change = self._compare(image, time)
         if change.register < _LEAST_REGISTER:
             return Sighting.blind(time)
-        labels = self._robots.palette.labels(plan)
+        labels = self._robots.labels(plan)
         vivid = self._robots.vivid_patches(labels, doubled(grown(change.other, 1)))
         robots = np.zeros((SIDE, SIDE), np.uint8)
         for patches in vivid.values():
@@ -75,12 +79,16 @@ class Tracker:
                 robots[patch.window] |= grown(patch.mask, 1)
         arms, ends = self._arms.find(change, shrunk_mask(robots))
         hands = self._hands.follow(plan, arms, ends, time, self._projection)
-        scene = Scene(time, plan, labels, doubled(change.other), doubled(change.solid), doubled(arms), hands)
+        scene = Scene(time, plan, labels, doubled(change.other), doubled(arms), hands)
         glimpses = self._robots.find(scene, vivid)
         if time - self._learnt_at >= _LEARNING_INTERVAL:
             seconds, self._learnt_at = time - self._learnt_at, time
             robots = self._projection.outlines([(glimpse.x, glimpse.y) for glimpse in glimpses], 3)
             self._background.learn(plan, change, arms, shrunk_mask(robots), seconds)
+        if time - self._surveyed_at >= _SURVEY_INTERVAL and not hands:
+            self._surveyed_at = time
+            self._background.measure_shade()
+            self._robots.note_background()
         covered = self._covered(scene.arms) | cell_bits(self._robots.unclear)
         return Sighting(time, glimpses, hands, covered, self._projection.camera)
 
@@ -91,6 +99,9 @@ class Tracker:
         if is_checked:
             self._follow_board(image, time)
         plan = self._background.levelled(self._projection.plan(image))
+        if np.abs(self.view.corners - self._table.view.corners).max() > _TABLE_SLIP * self.view.cell_pixels:
+            self._background.keep_table_still(self._projection.homography_to(self._table), plan)
+            self._table = self._projection
         change = self._background.compare(plan)
         if not is_checked and change.register < _IN_REGISTER and self._follow_board(image, time):
             return self._compare(image, time)

@@ -1,0 +1,113 @@
+"""Sightings of a scripted player, without pictures."""
+
+from dataclasses import replace
+from random import Random
+
+from engine.judging import Glimpse, Hand, Judge, Sighting, cell_bits
+from engine.notation import read_cell
+from engine.pieces import FLOOR, Color, cell_name
+from engine.rules import CLASSIC
+
+GRIP = 0.7 - 0.5j
+"""From a held robot to where its hand is reported."""
+HAND_RADIUS = 2.2
+
+
+def place_of(cell):
+    x, y = read_cell(cell)
+    return complex(x + 0.5, y + 0.5)
+
+
+class Script:
+    """With `hidden`, a hand hides whatever is near it; without, robots show through. Steps chain."""
+
+    def __init__(self, puzzle, *, hidden=False, frame_rate=15, seed=0):
+        self.puzzle, self.hidden, self.sightings = puzzle, hidden, []
+        self.places = {robot: place_of(cell) for robot, cell in puzzle.robots.items()}
+        self.extra_hands, self.markers, self.unseen = [], {}, set()
+        self.time = 0.0
+        self._interval, self._random = 1 / frame_rate, Random(seed)
+        self._hand = self._held = None
+        self.wait(0.3)
+
+    def wait(self, seconds):
+        for _ in range(round(seconds / self._interval)):
+            self._film()
+        return self
+
+    def take(self, robot):
+        self._held = None
+        self._glide(self.places[Color(robot)])
+        self._held = Color(robot)
+        return self.wait(0.2)
+
+    def to(self, *cells):
+        """Take the hand, with what it holds, straight to each cell or place, and stop there briefly."""
+        for cell in cells:
+            self._glide(cell if isinstance(cell, complex) else place_of(cell))
+            self.wait(0.15)
+        return self
+
+    def leave(self, seconds=0.8):
+        self._held = None
+        self._glide(complex(self._hand.real, 19))
+        self._hand = None
+        return self.wait(seconds)
+
+    def play(self, moves):
+        """Such as "red C1 F1, blue A4": each robot is taken, moved without letting go, and left."""
+        for robot, *cells in map(str.split, moves.split(",")):
+            self.take(robot).to(*cells).leave()
+        return self
+
+    def skip(self, seconds, **cells):
+        """No frames come for a while, in which robots get to these cells."""
+        self.time += seconds
+        self.places |= {Color(robot): place_of(cell) for robot, cell in cells.items()}
+        return self
+
+    def progresses(self, bid, rules=CLASSIC, **options):
+        """After each frame, and at the finish."""
+        judge = Judge(self.puzzle, rules, bid, **options)
+        return [*map(judge.see, self.sightings), judge.finish()]
+
+    def verdict(self, bid, rules=CLASSIC, **options):
+        return self.progresses(bid, rules, **options)[-1].verdict
+
+    def without_hands(self):
+        self.sightings = [replace(sighting, hands=()) for sighting in self.sightings]
+        return self
+
+    def _glide(self, end):
+        start = complex(end.real, 19) if self._hand is None else self._hand
+        frames = max(2, round((0.3 + 0.03 * abs(end - start)) / self._interval))
+        for frame in range(1, frames + 1):
+            share = frame / frames
+            self._hand = start + (end - start) * share * share * (3 - 2 * share)
+            if self._held:
+                self.places[self._held] = self._hand
+            self._film()
+
+    def _film(self):
+        hands = [hand for hand in (self._hand, *self.extra_hands) if hand is not None]
+
+        def is_under(place):
+            return any(abs(place - hand) < HAND_RADIUS for hand in hands)
+
+        things = [(robot, place) for robot, place in self.places.items() if robot not in self.unseen]
+        glimpses = tuple(
+            Glimpse(robot, *self._noisy(place, 0.03), 0.9, 0.05, robot in self.markers)
+            for robot, place in (*things, *self.markers.items())
+            if not (self.hidden and is_under(place))
+        )
+        covered = cell_bits(cell for cell in FLOOR if is_under(complex(cell[0] + 0.5, cell[1] + 0.5)))
+        seen_hands = tuple(Hand(*self._noisy(hand + GRIP, 0.08)) for hand in hands)
+        self.sightings.append(Sighting(self.time, glimpses, seen_hands, covered))
+        self.time += self._interval
+
+    def _noisy(self, place, noise):
+        return tuple(round(n + self._random.gauss(0, noise), 2) for n in (place.real, place.imag))
+
+
+def told(moves):
+    return ", ".join(f"{move.robot} {cell_name(move.end)}" for move in moves)

@@ -1,0 +1,179 @@
+import gzip
+import json
+import struct
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from engine.errors import InputError
+from engine.rules import OFFICIAL
+from referee.cli import main
+from referee.try_file import Doubt, RecordedTry, read_try, try_bytes, write_try
+from referee.videos import Video
+from simulation.demonstrations import random_demonstration
+from tests.engine.judging.scripts import Script
+from tests.engine.solver.arenas import puzzle
+
+TABLE = puzzle("red:C12 blue:N14", "red:J4", walls="C3S J4E")
+RECORDED = RecordedTry(TABLE, OFFICIAL, 3, tuple(Script(TABLE).play("red C16 C4 J4").sightings))
+
+
+@pytest.fixture
+def verify(capsys, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+
+    def run(*arguments):
+        status = main(["verify", *map(str, arguments), "--json"])
+        return status, *map(json.loads, capsys.readouterr().out.splitlines())
+
+    return run
+
+
+def write_video(path, images, rate, codec="MJPG"):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter_fourcc(*codec), rate, images[0].shape[1::-1])
+    for image in images:
+        writer.write(image)
+    writer.release()
+    return path
+
+
+@pytest.fixture(scope="module")
+def filmed(tmp_path_factory):
+    shown = random_demonstration(4, fps=8, style="continuous", disturbances=[], size=(960, 720))
+    images = [image for _, image in shown.frames()]
+    return shown, images, write_video(tmp_path_factory.mktemp("video") / "try.avi", images, 8)
+
+
+def test_a_video_is_judged_and_its_export_replays_to_the_same_verdict(verify, filmed, tmp_path):
+    shown, _, video = filmed
+    status, answer = verify(video, "--bid", shown.bid, "--export", tmp_path / "a.try")
+    assert (status, answer["verdict"], answer["count"]) == (0, "success", len(shown.plan.steps))
+    assert set(answer["moves"][0]) == {"robot", "direction", "from", "to", "seen"}
+    _, replayed = verify(tmp_path / "a.try")
+    assert {**replayed, "file": 0, "ms": 0} == {**answer, "file": 0, "ms": 0}
+
+
+def test_a_video_that_breaks_off_is_unsure_rather_than_given_up(verify, filmed, tmp_path):
+    shown, _, video = filmed
+    (tmp_path / "cut.avi").write_bytes(video.read_bytes()[: video.stat().st_size // 3])
+    _, answer = verify(tmp_path / "cut.avi", "--bid", shown.bid)
+    assert (answer["verdict"], answer["message"]) == (
+        "unsure",
+        "The recording breaks off before the try is over.",
+    )
+
+
+def test_a_video_may_begin_with_the_board_covered(verify, filmed, tmp_path):
+    shown, images, _ = filmed
+    covered = images[0].copy()
+    covered[:, : covered.shape[1] // 2] = (90, 120, 170)
+    _, answer = verify(write_video(tmp_path / "late.avi", [covered] * 4 + images, 8), "--bid", shown.bid)
+    assert (answer["verdict"], answer["count"]) == ("success", len(shown.plan.steps))
+
+
+def test_bad_files_are_named_and_do_not_stop_the_others(verify, filmed, tmp_path):
+    files = {"empty.mp4": b"", "noise.mp4": bytes(range(256)) * 40, "puzzle.json": b'{"walls": []}'}
+    files |= {
+        "cut.try": try_bytes(RECORDED)[:300],
+        "photo.png": cv2.imencode(".png", filmed[1][0])[1].tobytes(),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    write_try(tmp_path / "good.try", RECORDED)
+    (tmp_path / "folder").mkdir()
+    status, *answers = verify(
+        *(tmp_path / name for name in (*files, "absent.mp4", "folder", "good.try")), "--bid", 3
+    )
+    assert status == 2
+    assert [answer.get("code") or answer["verdict"] for answer in answers] == [
+        "empty_file",
+        "unreadable_video",
+        "not_a_try",
+        "damaged_try",
+        "not_a_video",
+        "unreadable_file",
+        "not_a_file",
+        "success",
+    ]
+
+
+def test_a_video_needs_a_bid_and_a_board(verify, tmp_path):
+    video = write_video(tmp_path / "wall.avi", [np.full((480, 640, 3), 120, np.uint8)] * 2, 8)
+    assert verify(video)[1]["code"] == "no_bid"
+    status, answer = verify(video, "--bid", 3)
+    assert status == 2
+    assert "board" in answer["error"]
+
+
+def test_an_exported_try_brings_its_rules_and_bid_unless_others_are_given(verify, tmp_path):
+    write_try(path := tmp_path / "a.try", RECORDED)
+    assert read_try(path) == RECORDED
+    assert verify(path)[1]["reason"] == "reached"
+    assert verify(path, "--rules", "classic")[1]["reason"] == "straight_back"
+    assert verify(path, "--bid", 2)[1]["reason"] == "over_bid"
+    write_try(path, replace(RECORDED, doubt=Doubt.START))
+    assert verify(path)[1]["verdict"] == "unsure"
+
+
+def test_an_export_never_replaces_another_kind_of_file(verify, tmp_path):
+    write_try(tmp_path / "a.try", RECORDED)
+    (tmp_path / "puzzle.json").write_text("{}")
+    assert verify(tmp_path / "a.try", "--export", tmp_path / "puzzle.json")[1]["code"] == "file_exists"
+
+
+@pytest.mark.parametrize(
+    ("edit", "code"),
+    [
+        (lambda text: text.replace('"format":1', '"format":2'), "newer_try"),
+        (lambda text: text[: text.rindex("{")], "damaged_try"),
+        (lambda text: text.replace('"arrival":"after_turn"', '"arrival":7'), "invalid_value"),
+    ],
+)
+def test_an_edited_try_is_checked(tmp_path, edit, code):
+    (tmp_path / "a.try").write_text(edit(gzip.decompress(try_bytes(RECORDED)).decode()))
+    with pytest.raises(InputError) as refusal:
+        read_try(tmp_path / "a.try")
+    assert refusal.value.code == code
+
+
+def test_a_try_in_the_first_format_is_still_read(tmp_path):
+    heading = {
+        "kind": "ricochet-referee try",
+        "format": 1,
+        "puzzle": {"walls": [], "robots": {"red": [2, 11]}, "target": {"cell": [0, 0], "color": "red"}},
+        "rules": {"straight_back": True},
+        "bid": None,
+    }
+    sighting = {"time": 1, "glimpses": [["red", 2.5, 11.5, 1, 0, False]], "hands": [[1, 2, True]]}
+    lines = [heading, {**sighting, "covered": "2", "camera": [8, 8, 25]}]
+    (tmp_path / "a.try").write_text("\r\n".join(json.dumps(line, indent=2) for line in lines), "utf-16")
+    recorded = read_try(tmp_path / "a.try")
+    assert recorded.rules.straight_back
+    assert recorded.sightings[0].covers((1, 0))
+
+
+def test_a_fast_video_is_thinned_out_and_keeps_its_time(tmp_path):
+    frames = list(Video(write_video(tmp_path / "fast.avi", [np.zeros((48, 64, 3), np.uint8)] * 121, 120)))
+    assert [frame.time for frame in frames] == pytest.approx([n / 20 for n in range(21)])
+
+
+def test_a_4k_video_is_halved(tmp_path):
+    (frame,) = Video(write_video(tmp_path / "large.avi", [np.zeros((2160, 3840, 3), np.uint8)], 30))
+    assert frame.image.shape == (1080, 1920, 3)
+
+
+def test_a_video_from_an_upright_phone_is_turned(tmp_path):
+    image = np.zeros((48, 64, 3), np.uint8)
+    image[:16, :16] = 255
+    content = write_video(tmp_path / "flat.mp4", [image] * 2, 30, "mp4v").read_bytes()
+    one, last = 1 << 16, 1 << 30
+    flat, turned = (
+        struct.pack(">9i", *m, 0, 0, 0, last) for m in [(one, 0, 0, 0, one), (0, one, 0, -one, 0)]
+    )
+    at = content.index(flat, content.index(b"tkhd"))
+    (tmp_path / "turned.mp4").write_bytes(content[:at] + turned + content[at + len(flat) :])
+    upright = next(iter(Video(tmp_path / "turned.mp4"))).image
+    assert upright.shape == (64, 48, 3)
+    assert upright[:16, -16:].mean() > 200
