@@ -26,7 +26,7 @@ STREAM_LANGUAGE = "referee.stream_language"
 HEARTBEAT_SECONDS = 5
 _SEND_BUFFER_BYTES = 64 * 1024
 _RETRY_SECONDS = 0.05
-_IDLE_SECONDS = 0.25
+_IDLE_SECONDS = 0.1
 
 
 @dataclass(eq=False)

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from hardware.panel.options import Volume
 from referee.demo import Demo
 from tests.browser.room import HOST, PATIENCE_MS, Room
 from tests.web.tables import BOARD, ROBOTS, open_table
@@ -52,6 +53,6 @@ def laid_room(room):
 @pytest.fixture
 def simulated_room(open_room):
     """Frames of the simulated table go through real vision. Its player acts only when asked."""
-    opened = open_room(camera="simulated", demo=Demo(seed=0, speed=2, by_itself=False))
+    opened = open_room(camera="simulated", volume=Volume.NORMAL, demo=Demo(seed=0, speed=2, by_itself=False))
     opened.wait_for(lambda state: state["board"])
     return opened

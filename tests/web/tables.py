@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.faces import catalogue_board
 from engine.game.commands import Request, SetOptions
 from engine.notation import board_json
+from hardware.panel.options import SoundOptions, Volume
 from referee.service import Service
 from referee.settings import ServerOptions, Settings
 
@@ -16,15 +17,16 @@ CHIP, WAY = "red-square", ["down", "right", "up"]
 """Red gets there by itself."""
 
 
-def open_table(folder, camera="none", game=None, **options):
-    """The solver is off unless `game` switches it on, since each search starts a process."""
+def open_table(folder, camera="none", volume=Volume.OFF, **options):
+    """The solver is off, since each search starts a process. A silent table closes without waiting."""
     settings = replace(
         Settings(),
         camera_source=camera,
+        sound=SoundOptions(volume=volume),
         server=ServerOptions(port=0, data=folder),
     )
     service = Service(settings, **options)
-    service.submit(Request(SetOptions({"show_solution": False, **(game or {})})))
+    service.submit(Request(SetOptions({"show_solution": False})))
     return service
 
 
