@@ -17,6 +17,7 @@ CELL = 16
 # The pattern reaches past the cell, to hold all four of its lines.
 _RIM = 2
 _AGREEMENT = 0.13
+_WALL_SHADE = 0.75
 _SHADOW = 0.62
 _NEIGHBOUR_LIKENESS = 0.86
 
@@ -74,6 +75,20 @@ def line_offset(cell: Array) -> Array:
         place = (darkest + 0.5 + float(_vertex(-before, -at, -after))) / CELL
         offsets.append(place - round(place))
     return np.array(offsets)
+
+
+def walls_through_middles(grey: Array, found: Array) -> Array:
+    """For x and y, whether the walls run through the cells, as when stripes were taken for faint lines."""
+    floor = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+    dark = (grey < _WALL_SHADE * floor).astype(np.uint8)
+    near_found = cv2.dilate(found.astype(np.uint8), None) > 0
+    through = []
+    for way, chosen in ((dark, near_found), (np.ascontiguousarray(dark.T), near_found.T)):
+        upright = cv2.erode(way, np.ones((CELL - 3, 1), np.uint8))
+        by_column = by_cell(upright)[chosen].sum(axis=(0, 1), dtype=int)
+        in_middle = by_column[CELL // 4 : -CELL // 4].sum()
+        through.append(in_middle > 2 * (by_column.sum() - in_middle) + CELL)
+    return np.array(through)
 
 
 def symmetric(cell: Array) -> Array:

@@ -73,8 +73,11 @@ class Fit:
 
 def fit_pieces(grid: Grid, ideal: Array, pixels: Array, pieces: Array) -> Grid:
     """Improve `grid` so that the `ideal` points fall on `pixels`. Each piece may lie a little aside."""
-    modes = np.kron(pieces[:, None] == np.unique(pieces), np.eye(2))
-    return _fit(grid, ideal, pixels, 1.0, modes, np.full(modes.shape[1], _PIECE_SPREAD))[0]
+    labels, sizes = np.unique(pieces, return_counts=True)
+    modes = np.kron(pieces[:, None] == labels, np.eye(2))
+    # The grid must stay on the large pieces: small ones are often false matches, half a cell off.
+    spreads = _PIECE_SPREAD * np.sqrt(sizes.max() / sizes)
+    return _fit(grid, ideal, pixels, 1.0, modes, np.repeat(spreads, 2))[0]
 
 
 def fit_sections(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> Fit:

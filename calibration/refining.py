@@ -15,6 +15,7 @@ from calibration.cells import (
     match_cells,
     may_be_floor,
     symmetric,
+    walls_through_middles,
     whole_cell_steps,
 )
 from calibration.fitting import Grid, fit_sections, translation
@@ -167,7 +168,10 @@ def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | N
         view = replace(view, homography=fit.grid.homography, lens=fit.grid.lens, sections=fit.sections)
         if attempt and np.abs(before.to_board(view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max() < _SETTLED:
             break
-    if whole_cell_steps(detail, with_ring.found) is not None:
+    if (
+        whole_cell_steps(detail, with_ring.found) is not None
+        or walls_through_middles(grey, with_ring.found).any()
+    ):
         return None
     floor = matched.copy()
     floor[matched] = fit.errors < _IN_PLACE

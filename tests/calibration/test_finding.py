@@ -59,6 +59,13 @@ def test_stripes_bolder_than_the_lines_are_not_taken_for_cells(seed):
     assert_found(Scene(image, np.array(truth["corners"]), None))
 
 
+@pytest.mark.parametrize("seed", [401, 446])
+def test_false_matches_among_faint_lines_do_not_drag_the_grid(seed):
+    image, truth = random_still(seed)
+    scene = Scene(image, np.array(truth["corners"]), None)
+    assert miss(aligned(find_board(image, thorough=False), scene), scene) < 0.1
+
+
 def test_every_real_photograph(shared):
     for truth in map(json.loads, (shared / "photos" / "truth.jsonl").read_text().splitlines()):
         image = cv2.imread(str(shared / "photos" / truth["file"]))
@@ -84,6 +91,11 @@ def test_a_section_placed_a_row_into_its_neighbour_is_moved_out():
     sections[2, 1, 2] = -1
     wrong = replace(BoardView.from_corners(scene.corners, (960, 720)), sections=sections)
     assert miss(refine(Pyramid(scene.image), wrong).view, scene) < 0.1
+
+
+def test_a_grid_that_is_half_a_cell_off_is_refused():
+    scene = scene_of(turn=0)
+    assert refine(Pyramid(scene.image), BoardView.from_corners(scene.corners + 15, (960, 720))) is None
 
 
 def test_the_lens_is_measured():
