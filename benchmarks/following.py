@@ -74,9 +74,7 @@ def main() -> int:
         measure(frames, costs)
     for name, seconds in costs.items():
         high = quantiles(seconds, n=20)[-1]
-        print(
-            f"{name:32} mean {mean(seconds) * 1e3:.2f} ms, 95% under {high * 1e3:.2f} ms ({len(seconds)} frames)"
-        )
+        print(f"{name:32} mean {mean(seconds) * 1e3:.2f} ms, 95% under {high * 1e3:.2f} ms")
     busy, still = (mean(costs[name]) * 1e3 for name in (names[0], "Still table, tracker and judge"))
     return int(busy > _MOST_BUSY or still > _MOST_STILL)
 

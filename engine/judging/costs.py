@@ -52,7 +52,8 @@ PLAINLY_LET_GO = 5.0
 BLIND = 0.3
 LOST = 14.0
 """The robot went somewhere, and the hand's path says nothing of how."""
-LOST_FRAME = 1.5
+LOST_FRAME, LONG_LOST_FRAME, LONG_LOST_SECONDS = 1.5, 3.0, 2.5
+"""In the end it is likelier that it stands unseen, and the other robots are followed again."""
 LOST_MOVE = 4.0
 
 # How precise things are.

@@ -59,14 +59,14 @@ class Evidence:
                 self.spots[robot].append(Spot(complex(x, y), spread, stray_cost, is_clear, maybe_marker))
         self.long_from_home: Collection[Color] = ()
         """The robots that have been missed at home for a while."""
-        self._covered = sighting.covered
+        self.covered = sighting.covered
         self._homes = {robot: middle(cell) for robot, cell in homes.items()}
         self._below_camera = complex(*sighting.camera[:2])
         self._camera_height = sighting.camera[2]
 
     def covers(self, place: complex) -> bool:
         x, y = cell_at(place)
-        return bool(self._covered >> (y * SIZE + x) & 1)
+        return bool(self.covered >> (y * SIZE + x) & 1)
 
     def hand_near(self, place: complex) -> Fingers | None:
         """The nearest hand, if it could be holding a robot there."""

@@ -34,7 +34,8 @@ def losses(guess: Guess, evidence: Evidence, watch: Watch) -> Iterator[Guess]:
 
 def searches(lost: Guess, evidence: Evidence, watch: Watch, budget: Budget) -> Iterator[Guess]:
     """The robot is still lost, or it is found where it is now seen at rest."""
-    still_lost = lost.fork()
+    is_long = watch.unseen_seconds[lost.robot] > costs.LONG_LOST_SECONDS
+    still_lost = lost.fork((costs.LONG_LOST_FRAME if is_long else costs.LOST_FRAME) * evidence.weight)
     still_lost.weigh(evidence)
     yield still_lost
     cell = evidence.clear_cell(lost.robot)

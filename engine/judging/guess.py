@@ -101,8 +101,7 @@ class Guess:
         for robot, standing in story.places.items():
             in_hand = robot is self.robot and self.doing is not Doing.NOTHING
             if in_hand and self.doing is Doing.LOST:
-                spots = self.spots(robot, evidence)
-                self.cost += costs.LOST_FRAME * evidence.weight + sum(spot.stray_cost for spot in spots)
+                self.cost += sum(spot.stray_cost for spot in self.spots(robot, evidence))
                 continue
             moving = in_hand and self.doing is not Doing.HOLDING
             place = self.place if in_hand else standing

@@ -27,6 +27,8 @@ MOST_MOVES = 200
 # In seconds.
 _SHORTEST_FRAME, _LONGEST_FRAME = 0.045, 0.17
 _AT_REST = 0.35
+_NOT_COMING_BACK = 1.5
+"""After which a robot that is missing from a clear board is no longer waited for."""
 _IDLE = 2.0
 
 _MOST_BLIND_FRAMES = 12
@@ -116,8 +118,10 @@ class Judge:
     def _early_verdict(self) -> Verdict | None:
         """With every robot in sight and at rest, later frames cost all stories the same."""
         ending = self._best.story.ending
-        if ending is None or self._unaccounted(_AT_REST):
+        if ending is None:
             return None
+        if self._unaccounted(_AT_REST):
+            return self._last_verdict() if self._watch.clear_seconds > _NOT_COMING_BACK else None
         rivals = self._rivals(ending)
         undecided = [rival for rival in rivals if rival.story.ending is None]
         if any(rival.story.position != self._best.story.position or not rival.is_at_rest for rival in rivals):
@@ -142,8 +146,8 @@ class Judge:
             return words.unsure_of_move(story, moves, number) if number else words.unsure(moves)
         if story.ruling is None:
             return words.unfinished(story, moves)
-        if story.ending != "failure" and (number := story.doubtful_move or _unwitnessed_move(best)):
-            return words.unsure_of_move(story, moves, number)
+        if story.ending != "failure" and (guessed := story.doubtful_move or _unwitnessed_move(best)):
+            return words.unsure_of_move(story, moves, guessed)
         return words.ruled(story, story.ruling, moves)
 
 

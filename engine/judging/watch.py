@@ -7,9 +7,11 @@ import math
 from engine.judging import costs
 from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
+from engine.judging.sighting import EVERYWHERE
 from engine.pieces import Cell, Color, Robots
 
 _SAME_PLACE = 0.3
+_ARM_CELLS = 6
 
 
 class Watch:
@@ -17,6 +19,10 @@ class Watch:
         self._places = {robot: [middle(cell)] for robot, cell in robots.items()}
         self._homes = {robot: middle(cell) for robot, cell in robots.items()}
         self._missed_at_home = dict.fromkeys(robots, 0.0)
+        self._always_covered = EVERYWHERE
+        self.clear_seconds = 0.0
+        """For how long no arm has been over the board."""
+        self.unseen_seconds = dict.fromkeys(robots, 0.0)
         self.vanished: set[Color] = set()
         """The robots that are neither seen, nor hidden where they were last seen."""
         self._arrived_at = dict.fromkeys(robots, -math.inf)
@@ -30,6 +36,11 @@ class Watch:
         return {robot for robot, time in self._missed_at_home.items() if time > costs.LONG_MISSING_SECONDS}
 
     def see(self, evidence: Evidence) -> None:
+        self._always_covered &= evidence.covered
+        is_clear = not evidence.hands and (evidence.covered ^ self._always_covered).bit_count() < _ARM_CELLS
+        self.clear_seconds = (
+            self.clear_seconds + evidence.seconds if is_clear and not evidence.is_blind else 0.0
+        )
         for robot, home in self._homes.items():
             if evidence.shows(robot, home):
                 self._missed_at_home[robot] = 0.0
@@ -37,6 +48,7 @@ class Watch:
                 self._missed_at_home[robot] += evidence.seconds
         for robot, known in self._places.items():
             places = [spot.place for spot in evidence.spots[robot] if spot.is_clear]
+            self.unseen_seconds[robot] = 0.0 if places else self.unseen_seconds[robot] + evidence.seconds
             if places or evidence.may_hide(robot, known[0]):
                 self.vanished.discard(robot)
             else:

@@ -86,7 +86,7 @@ class Background:
     def keep_table_still(self, to_earlier: Pixels, plan: Pixels) -> None:
         """The board has moved in the picture. If the table did not go with it, shift the table back.
 
-        `to_earlier` is the homography from this plan's pixels to where the earlier one showed those of the picture.
+        `to_earlier` maps this plan's pixels to where the earlier plan showed the same part of the picture.
         """
 
         def shifted(picture: Pixels) -> Pixels:

@@ -49,7 +49,8 @@ class HandFollower:
     ) -> tuple[Hand, ...]:
         """`arms` is a mask at half the plan's size, and `ends` are where the plan shows their far ends."""
         look = _look(plan, arms) if ends or self._tracks else None
-        seconds, tracks, ends = time - self._time, [], list(ends)
+        seconds, ends = time - self._time, list(ends)
+        tracks: list[_Track] = []
         for track in self._tracks:
             assert look is not None and self._look is not None
             place = _find_again(track.place, self._look, look, min(_LONGEST_STEP, _TOP_SPEED * seconds))

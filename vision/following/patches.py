@@ -57,11 +57,12 @@ def find_patches(mask: Pixels, projection: Projection) -> Iterator[Patch]:
             yield Patch(foot, (rows, columns), own, area)
 
 
-def fit_robot(robot: Color, patch: Patch, unknown: Pixels, projection: Projection) -> Glimpse:
+def fit_robot(robot: Color, patch: Patch, unknown: Pixels, alike: Pixels, projection: Projection) -> Glimpse:
     """Lay the robot's outline over the patch, and off whatever is plainly not robot.
 
     `unknown` masks, within the patch's window, where the robot could be without showing. The more of the
-    robot that hides, the more places fit, and the wider the glimpse's spread.
+    robot that hides, the more places fit, and the wider the glimpse's spread. `alike` masks the robot's
+    colour, also where it proves nothing by itself.
     """
     outline = projection.outline(patch.foot)
     evidence = np.where(patch.mask > 0, np.float32(1), np.where(unknown > 0, np.float32(0), np.float32(-0.5)))
@@ -71,13 +72,15 @@ def fit_robot(robot: Color, patch: Patch, unknown: Pixels, projection: Projectio
     spread = float(np.hypot(columns - x, rows - y).max()) / CELL
 
     top, left = round(y), round(x)
-    inside = cv2.countNonZero(patch.mask[top : top + 2 * REACH + 1, left : left + 2 * REACH + 1] & outline)
+    under = slice(top, top + len(outline)), slice(left, left + len(outline))
+    inside = cv2.countNonZero(patch.mask[under] & outline)
+    in_sight = min(2 * inside, cv2.countNonZero((patch.mask | alike)[under] & outline))
     # What sticks out belongs to a robot that is blurred or lies on its side.
     spread += max(0.0, 0.8 - inside / patch.area) * 1.5
     return Glimpse(
         robot,
         round(to_place(patch.window[1].start + REACH + x), 2),
         round(to_place(patch.window[0].start + REACH + y), 2),
-        round(inside / cv2.countNonZero(outline), 2),
+        round(in_sight / cv2.countNonZero(outline), 2),
         round(spread, 2),
     )

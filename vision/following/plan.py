@@ -99,7 +99,7 @@ class Projection:
         )
 
     def glance(self, image: Pixels) -> Pixels:
-        """A thumbnail of the board and its surroundings, from few pixels: enough to tell that nothing stirs."""
+        """A thumbnail of the board and its edges, from few pixels: enough to tell that nothing stirs."""
         step, (left, top, right, bottom) = self._glanced
         part = image[top:bottom, left:right]
         columns, rows = (max(1, side // (3 * step)) for side in (right - left, bottom - top))

@@ -165,9 +165,8 @@ class RobotFinder:
         rim = grown(patch.mask, 1) & (labels & label_of(robot) > 0) & ~ignored & ~arms
         mask = patch.mask | rim
         unknown = grown(arms, 2) | ignored | (labels >= SURE)
-        return fit_robot(
-            robot, patch._replace(mask=mask, area=cv2.countNonZero(mask)), unknown, self.projection
-        )
+        whole = patch._replace(mask=mask, area=cv2.countNonZero(mask))
+        return fit_robot(robot, whole, unknown, very_color(labels, robot) & ~arms, self.projection)
 
 
 def _regions(homes: Iterable[Home]) -> Pixels:

@@ -202,6 +202,14 @@ def test_a_verdict_that_hangs_on_a_hidden_robot_is_unsure():
     assert (verdict.outcome, verdict.reason) == (Outcome.UNSURE, Reason.NOT_SEEN)
 
 
+def test_a_robot_that_vanishes_makes_the_verdict_unsure_without_keeping_the_table_waiting():
+    script = Script(TABLE).play("blue P14")
+    script.unseen.add(Color.BLUE)
+    script.wait(6)
+    verdict = script.play("red C4 J4").wait(1.5).progresses(3)[-2].verdict
+    assert str(verdict.message) == "The camera could not see where blue ended up."
+
+
 def test_a_spent_budget_is_unsure():
     assert Script(TABLE).play("red C4 J4").verdict(2, budget=50).outcome is Outcome.UNSURE
 
