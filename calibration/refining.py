@@ -170,7 +170,7 @@ def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | N
             break
     if (
         whole_cell_steps(detail, with_ring.found) is not None
-        or walls_through_middles(grey, with_ring.found).any()
+        or walls_through_middles(grey[CELL:-CELL, CELL:-CELL]).any()
     ):
         return None
     floor = matched.copy()
