@@ -27,7 +27,6 @@ FORMATS = {
     "progressive JPEG": (".jpg", [cv2.IMWRITE_JPEG_PROGRESSIVE, 1]),
     "PNG": (".png", []),
     "WebP": (".webp", [cv2.IMWRITE_WEBP_QUALITY, 80]),
-    "lossless WebP": (".webp", []),
 }
 
 

@@ -25,6 +25,7 @@ MAX_SIDE = 20_000
 WORKING_PIXELS = 6_500_000
 """A larger picture is halved until it is under this."""
 MUCH_MEMORY = 130_000_000
+MOST_MEMORY_AT_THE_TABLE = 315_000_000
 
 _SUFFIXES = {
     ".jpg",
@@ -80,12 +81,20 @@ def load_picture(source: Source) -> Picture:
 
 
 def needs_much_memory(source: Source) -> bool:
-    """Whether `load_picture` may take over 130 MB, and then up to 400. Only the header is read.
+    """Whether `load_picture` may take over 130 MB. Only the header is read.
 
-    Raises `InputError` if the header already shows that the picture cannot be used.
+    Raises `InputError` if that shows that it cannot be used, or would not fit beside a running table.
     """
     with _opened(source) as header:
-        return math.prod(header.size) * header.bytes_per_pixel > MUCH_MEMORY
+        needed = math.prod(header.size) * header.bytes_per_pixel
+        if needed > MOST_MEMORY_AT_THE_TABLE:
+            raise _too_little_memory()
+        return needed > MUCH_MEMORY
+
+
+def _too_little_memory() -> InputError:
+    message = say("There is not enough memory for this picture. Use a smaller one.")
+    return InputError("picture_too_large", message)
 
 
 @contextmanager
@@ -98,8 +107,7 @@ def _opened(source: Source) -> Iterator[Header]:
         except InputError:
             raise
         except (MemoryError, DecompressionBombError) as error:
-            message = say("There is not enough memory for this picture. Use a smaller one.")
-            raise InputError("picture_too_large", message) from error
+            raise _too_little_memory() from error
         except DAMAGE as error:
             message = say("The picture is damaged or cut off. Copy it again, or take another.")
             raise InputError("damaged_picture", message) from error

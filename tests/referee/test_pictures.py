@@ -140,6 +140,11 @@ def test_much_memory_is_foreseen(kind, options, much):
     assert not needs_much_memory(saved(QUARTERS, kind, **options))
 
 
+def test_an_upload_that_would_not_fit_a_small_pi_is_refused_from_the_header():
+    with pytest.raises(InputError, match="not enough memory"):
+        needs_much_memory(claiming("JPEG", 8160, 6144, progressive=True, subsampling=0))
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
 def test_too_many_pixels_are_refused_from_the_header(kind):
     with pytest.raises(InputError, match=r"16000 by 15000 pixels\. The limit is 52 megapixels"):
