@@ -11,17 +11,15 @@ from engine.board import Face, Puzzle
 from engine.errors import InputError
 from engine.faces import FACES
 from engine.judging import Judge, Sighting
+from engine.moves import Reason
 from engine.notation import goal_of, make_puzzle
 from engine.pieces import Chip
 from engine.rules import Rules
-from engine.verdict import Outcome
+from engine.verdict import Outcome, Verdict
 from referee.try_file import Doubt, RecordedTry
 from vision.following import Tracker
-from vision.following.opening import Opening, find_opening
+from vision.following.opening import LIKELY, Opening, find_opening
 from vision.reading import SURE, read_table
-
-_SURE_FOR_SUCCESS = 0.5
-"""Legal moves that reach the chip's target bear the reading out. A misreading looks like a fault."""
 
 
 class Recording(Protocol):
@@ -56,11 +54,10 @@ def judge_video(
     else:
         is_cut_short = video.is_cut_short
     verdict = judge.conclude()
-    needed = _SURE_FOR_SUCCESS if verdict.outcome is Outcome.SUCCESS else SURE
     doubt = None
     if is_cut_short and verdict.outcome is Outcome.FAILURE:
         doubt = Doubt.END
-    elif opening.confidence < needed or _shows_another_robot(image, tracker, puzzle):
+    elif not _is_sure_enough(opening, verdict) or _shows_another_robot(image, tracker, puzzle):
         doubt = Doubt.START
     return RecordedTry(
         puzzle, rules, bid, tuple(sightings), doubt.cast_on(verdict) if doubt else verdict, doubt
@@ -73,6 +70,14 @@ def _puzzle(opening: Opening, chip: Chip | None) -> Puzzle:
     if chip is None:
         raise InputError("no_target", "No chip can be seen in the video. Name one with --target.")
     return make_puzzle(reading.board, reading.robots, goal_of(reading.board, chip))
+
+
+def _is_sure_enough(opening: Opening, verdict: Verdict) -> bool:
+    """Legal moves that reach the target bear a reading out, whereas a misreading looks like a fault."""
+    if verdict.outcome is Outcome.SUCCESS:
+        return opening.least_confidence >= LIKELY
+    hangs_on_chip = verdict.reason in (Reason.OVER_BID, Reason.GAVE_UP)
+    return opening.confidence >= SURE and opening.chip_confidence >= (SURE if hangs_on_chip else LIKELY)
 
 
 def _shows_another_robot(image: np.ndarray, tracker: Tracker, puzzle: Puzzle) -> bool:

@@ -31,6 +31,8 @@ TAKE_BACK = 1.0
 TAKE_BACK_FROM_OBSTACLE = 12.0
 """Added in full if the slide got all the way, and not at all if it turned a cell before."""
 DROPPED_MARKER = 5.0
+TUMBLE, TUMBLED_FRAME, TUMBLE_REACH = 9.0, 0.2, 1.45
+"""A robot that is knocked over seems to be on the next cell, until it is stood up again."""
 
 # What an empty hand seldom does. These are taken off the cost of a guess that has a robot in the hand.
 STEADY_FRAME, STEADY_MOST = 0.45, 1.8

@@ -75,7 +75,9 @@ def _fill(lost: Guess, cell: Cell, seconds: float, watch: Watch, budget: Budget)
         return len(slides), story
     # A robot that was knocked may lie a cell away.
     is_far = max(abs(cell[0] - start[0]), abs(cell[1] - start[1])) > 1
-    if not slides and alone and is_far and possible <= _LONGEST_FILL and not budget.is_spent:
+    # The fifth robot is the one that something else may be taken for.
+    is_certain = alone and is_far and robot is not Color.BLACK
+    if not slides and is_certain and possible <= _LONGEST_FILL and not budget.is_spent:
         return _DEAREST_FILL, story.leapt(robot, cell)
     return _DEAREST_FILL, story.appeared(robot, cell)
 

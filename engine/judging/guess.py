@@ -54,6 +54,8 @@ class Guess:
     """What this hold has earned by keeping still."""
     confirmed = witnessed = 0
     """A bit for each move: whether the robot was seen where it ends, and whether the hand was."""
+    tumbled: Color | None = None
+    tumble_paid = 0.0
     markers: tuple[tuple[Color, complex], ...] = ()
     """Those that were dragged along and left on the way."""
 
@@ -84,6 +86,7 @@ class Guess:
         """Go on with a story that is a step further, or has started again."""
         kept = (1 << min(len(story.moves), len(self.story.moves))) - 1
         self.story = story
+        self.tumbled = None if self.tumbled is self.robot else self.tumbled
         self.confirmed &= kept
         self.witnessed &= kept
 
@@ -109,11 +112,27 @@ class Guess:
             cost = evidence.robot_cost(robot, self.spots(robot, evidence), place, slack, lifted=moving)
             if cost > costs.STRAY_GLIMPSE / 4 and self._drops_marker(robot, place, evidence):
                 cost = costs.DROPPED_MARKER
+            elif not moving and (cost > costs.TUMBLED_FRAME or robot is self.tumbled):
+                cost = self._tumble_cost(robot, place, cost, evidence)
             self.cost += cost
             if not moving and robot in story.latest and evidence.shows(robot, standing):
                 self.confirmed |= 1 << story.latest[robot]
             if in_hand:
                 self._weigh_hand(evidence, heading, moving)
+
+    def _tumble_cost(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> float:
+        """Being seen beside its cell costs a robot only so much in all."""
+        spots = self.spots(robot, evidence)
+        if len(spots) != 1 or abs(spots[0].place - place) > costs.TUMBLE_REACH:
+            return cost
+        lying = costs.TUMBLED_FRAME * evidence.weight
+        if cost <= lying:
+            self.tumbled = None if spots[0].is_clear else self.tumbled
+            return cost
+        paid = self.tumble_paid if robot is self.tumbled else 0.0
+        due = min(cost - lying, costs.TUMBLE - paid)
+        self.tumbled, self.tumble_paid = robot, paid + due
+        return due + lying
 
     def _drops_marker(self, robot: Color, place: complex, evidence: Evidence) -> bool:
         for spot in self.spots(robot, evidence):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.board import Face
 from engine.errors import InputError
 from engine.judging import Sighting
-from engine.pieces import CHIP_COLORS, Color, Robots
+from engine.pieces import CHIP_COLORS, ROBOT_COLORS, Color, Robots
 from vision.following.plan import Pixels, middle
 from vision.following.tracker import Tracker
 from vision.reading import SURE, Reading, read_table
@@ -18,9 +18,11 @@ from vision.reading import SURE, Reading, read_table
 Frames = Iterable[tuple[float, Pixels]]
 """Times and pictures. It is iterated more than once."""
 
+LIKELY = 0.5
+
 _FIRST_INTERVAL = 0.25
-_PATIENCE = 5.0
-"""Seconds for which a better reading is awaited, once there is one at all."""
+_PATIENCE, _SHORT_PATIENCE = 5.0, 0.6
+"""Seconds for which a better reading is awaited, after a poor one and after a likely one."""
 _LATEST_START = 30.0
 _PROOF_OF_MOVE = 3
 """Frames that show a robot off its cell."""
@@ -31,7 +33,12 @@ class Opening(NamedTuple):
     image: Pixels
     reading: Reading
     confidence: float
-    """Of the least certain part that the try depends on."""
+    """Of the least certain among the board and the robots."""
+    chip_confidence: float
+
+    @property
+    def least_confidence(self) -> float:
+        return min(self.confidence, self.chip_confidence)
 
     def tracker(self) -> Tracker:
         reading = self.reading
@@ -62,22 +69,27 @@ def _improving_openings(frames: Frames, faces: Mapping[str, Face], needs_chip: b
         except InputError as error:
             refusals.append(error)
             continue
-        latest = min(latest, time + _PATIENCE)
-        opening = Opening(time, image, reading, _confidence(reading, needs_chip))
-        if not openings or opening.confidence > openings[-1].confidence:
+        chip_confidence = reading.confidence["chip"] * bool(reading.chip) if needs_chip else 1.0
+        opening = Opening(time, image, reading, _confidence(reading), chip_confidence)
+        latest = min(latest, time + (_PATIENCE if opening.least_confidence < LIKELY else _SHORT_PATIENCE))
+        if not openings or _rank(opening) > _rank(openings[-1]):
             openings.append(opening)
-        if opening.confidence >= SURE:
+        if opening.least_confidence >= SURE:
             break
     if not openings:
         raise refusals[-1] if refusals else InputError("no_frames", "The video has no frames.")
     return openings
 
 
-def _confidence(reading: Reading, needs_chip: bool) -> float:
-    least = min(chance for part, chance in reading.confidence.items() if needs_chip or part != "chip")
-    # A piece that every game has is more likely under a hand than absent.
-    is_complete = set(CHIP_COLORS) <= set(reading.robots) and (reading.chip or not needs_chip)
-    return least if is_complete else 0.6 * least
+def _rank(opening: Opening) -> float:
+    return opening.confidence * (opening.chip_confidence + 0.1)
+
+
+def _confidence(reading: Reading) -> float:
+    least = min(chance for part, chance in reading.confidence.items() if part != "chip")
+    # A robot that every game has is more likely under a hand than absent, and so may the fifth be.
+    absent = set(ROBOT_COLORS) - set(reading.robots)
+    return least * 0.99 * LIKELY if absent & {*CHIP_COLORS, *reading.unsure} else least
 
 
 def _has_moved_before(opening: Opening, frames: Frames) -> bool:

@@ -40,6 +40,7 @@ class RobotFinder:
             {r: evened[home.window][cv2.erode(home.outline, disc(1)) > 0] for r, home in self._homes.items()}
         )
         self._last_busy = -math.inf
+        self._last_stray = (-1.0, -1.0)
         self.note_background()
 
     def note_background(self) -> None:
@@ -67,7 +68,7 @@ class RobotFinder:
 
     def find(self, scene: Scene, vivid: Mapping[Color, list[Patch]]) -> tuple[Glimpse, ...]:
         self.unclear = []
-        if scene.hands:
+        if any(max(abs(hand.x - SIZE / 2), abs(hand.y - SIZE / 2)) < SIZE / 2 + 1.5 for hand in scene.hands):
             self._last_busy = scene.time
         for home in self._homes.values():
             home.feel(scene.arms)
@@ -78,9 +79,9 @@ class RobotFinder:
         is_calm = scene.time - self._last_busy >= _CALM_SECONDS
         for stray in self._strays(scene, found):
             robot = self._owner(stray, scene)
-            is_calm &= robot is not None
             if robot and not any(map(_is_clear, found[robot])):
                 found[robot].append(Glimpse(robot, stray.x, stray.y, stray.fill, _STRAY_SPREAD))
+                self._last_stray = stray.x, stray.y
         return tuple(chain(*(self._choose(robot, found, scene, is_calm) for robot in self._homes)))
 
     def _strays(self, scene: Scene, found: Found) -> list[Stray]:
@@ -91,7 +92,8 @@ class RobotFinder:
             return []
         explained = self._outlines(chain(*found.values()), 2)
         explained |= _regions(home for home in self._homes.values() if not home.is_known_bare)
-        return list(find_strays(scene, self._background.picture, explained, self.projection))
+        strays = find_strays(scene, self._background.picture, explained, self.projection)
+        return sorted(strays, key=lambda stray: math.dist(stray[:2], self._last_stray) > 0.5)
 
     def _owner(self, stray: Stray, scene: Scene) -> Color | None:
         window, body = stray.body.window, stray.body.mask > 0

@@ -132,6 +132,13 @@ def test_letting_go_in_mid_slide_is_a_stop_even_if_the_slide_is_finished_later()
     assert Script(TABLE).play("red C8, red C4 J4").verdict(5).reason is Reason.STOPPED_SHORT
 
 
+def test_a_robot_that_is_knocked_over_and_stood_up_again_has_not_moved():
+    script = Script(TABLE).play("red C4")
+    script.places[Color.RED] += 0.95j
+    verdict = script.wait(0.6).take("red").to("C4", "J4").leave().verdict(2)
+    assert summary(verdict) == (Outcome.SUCCESS, "red C4, red J4")
+
+
 def test_a_marker_that_is_dragged_part_of_the_way_is_not_the_robot():
     script = Script(TABLE, hidden=True).take("red").to("C9")
     script.markers[Color.RED] = place_of("C9")
