@@ -13,7 +13,7 @@ from engine.faces import FACES
 from engine.judging import Judge, Sighting
 from engine.moves import Reason
 from engine.notation import goal_of, make_puzzle
-from engine.pieces import Chip
+from engine.pieces import Chip, Color
 from engine.rules import Rules
 from engine.verdict import Outcome, Verdict
 from referee.try_file import Doubt, RecordedTry
@@ -76,8 +76,15 @@ def _is_sure_enough(opening: Opening, verdict: Verdict) -> bool:
     """Legal moves that reach the target bear a reading out, whereas a misreading looks like a fault."""
     if verdict.outcome is Outcome.SUCCESS:
         return opening.least_confidence >= LIKELY
-    hangs_on_chip = verdict.reason in (Reason.OVER_BID, Reason.GAVE_UP)
-    return opening.confidence >= SURE and opening.chip_confidence >= (SURE if hangs_on_chip else LIKELY)
+    reading = opening.reading
+    other_chips = [target for target in reading.board.targets if target.chip != reading.chip]
+    might_have_won = any(
+        move.end == target.cell and target.chip.color in (move.robot, Color.ANY)
+        for move in verdict.moves
+        for target in other_chips
+    )
+    needed = SURE if might_have_won else LIKELY if verdict.reason is Reason.DIRECT_ARRIVAL else 0.0
+    return opening.confidence >= SURE and opening.chip_confidence >= needed
 
 
 def _shows_another_robot(image: np.ndarray, tracker: Tracker, puzzle: Puzzle) -> bool:
