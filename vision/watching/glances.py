@@ -61,10 +61,11 @@ def differs(one: np.ndarray, other: np.ndarray) -> bool:
 def only_fidgets(arm: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
     """Whether all that differs is a little of this arm's outline: no living arm keeps quite still."""
     changed = changes(one, other)
-    elsewhere = changed[cv2.dilate(arm.astype(np.uint8), _JOINING) == 0]
-    return np.count_nonzero(elsewhere) < _FEWEST_PIXELS and cv2.countNonZero(changed) < _FIDGET * int(
-        arm.sum()
+    elsewhere = cv2.bitwise_and(
+        changed, cv2.compare(cv2.dilate(arm.astype(np.uint8), _JOINING), 0, cv2.CMP_EQ)
     )
+    is_slight = cv2.countNonZero(changed) < _FIDGET * int(arm.sum())
+    return is_slight and cv2.countNonZero(elsewhere) < _FEWEST_PIXELS
 
 
 def arms(now: np.ndarray, bare: np.ndarray) -> np.ndarray:
