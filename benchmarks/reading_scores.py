@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -53,7 +54,7 @@ class Tally:
     def report(self) -> int:
         """Print the totals, and return an exit code."""
         print("confidence     parts   wrong")
-        for level, (low, high) in enumerate(zip(_LEVELS, _LEVELS[1:], strict=False)):
+        for level, (low, high) in enumerate(pairwise(_LEVELS)):
             wrong = self._parts[level, True]
             print(f"{low:.2f} to {high:.2f} {wrong + self._parts[level, False]:7} {wrong:7}")
         counts = ", ".join(

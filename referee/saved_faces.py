@@ -39,7 +39,7 @@ def save_face(data_folder: Path, name: str, face: Face, corner: str = "NW") -> F
     quarter = CORNERS.index(corner)
     data = board_json(Board(face.walls, face.diagonals, face.targets).turned(quarter))
     # A line for each item, with cells as `referee read` draws them.
-    lines = {
+    lines: dict[str, list[object]] = {
         "walls": [f"{cell_name((x, y))} {side}" for x, y, side in data["walls"]],
         **{part: [{**item, "cell": cell_name(item["cell"])} for item in data[part]] for part in _PARTS[1:]},
     }

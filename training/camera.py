@@ -12,7 +12,7 @@ def photograph(random: Generator, canvas: np.ndarray, lean: np.ndarray) -> np.nd
     """Light it, take a picture from the side that `lean` implies, and make that square again."""
     size = len(canvas) * PIXELS_PER_CELL // PIXELS
     sharpness = (
-        np.exp(random.uniform(np.log(12), np.log(26))) if random.random() < 0.22 else random.uniform(26, 48)
+        np.exp(random.uniform(np.log(11), np.log(26))) if random.random() < 0.22 else random.uniform(26, 48)
     )
     canvas = cv2.GaussianBlur(canvas, (0, 0), random.uniform(0.25, 0.8) * PIXELS / sharpness)
     matrix, frame = _viewpoint(random, len(canvas), lean, sharpness / PIXELS)

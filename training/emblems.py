@@ -1,5 +1,7 @@
 """The flat things, never twice alike: symbols, chips, markers, barriers and floor tiles."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -45,7 +47,7 @@ def chip_face(random: Generator, chip: Chip) -> Sprite:
 def chip_back(random: Generator) -> Sprite:
     """Plain, or with some device that is none of the symbols."""
     sprite = Sprite()
-    sprite.disc(1, grey(random, 5, 70 if random.random() < 0.75 else 190))
+    sprite.disc(1, grey(random, 5, 70 if random.random() < 0.55 else 170, 0.08))
     ink = grey(random, 50, 240) if random.random() < 0.7 else any_paint(random)
     device = random.integers(6)
     if device == 0:
@@ -55,6 +57,10 @@ def chip_back(random: Generator) -> Sprite:
         cv2.putText(sprite.pixels, text, (64 - 22 * len(text), 90), 0, 2.3, (*map(float, ink), 255), 8)
     elif device == 2:
         sprite.line(regular(32, random.uniform(0.3, 0.9)), grey(random, 40, 160), random.uniform(0.03, 0.12))
+    elif device < 5:
+        for at in random.uniform(-0.55, 0.55, (random.integers(6, 30), 2)):
+            reach = random.uniform(0.04, 0.24, 2)
+            sprite.box(*(at - reach), *(at + reach), grey(random, 25, 190, 0.03))
     return sprite
 
 
@@ -73,7 +79,7 @@ def barrier(random: Generator, color: Color) -> Sprite:
     sprite.box(-1, -half * 0.7, 1, half * 0.7, paint)
     cuts = np.sort([-1, 1, *random.uniform(-1, 1, 8)])
     inked = random.random() < 0.8
-    for left, right in zip(cuts, cuts[1:], strict=False):
+    for left, right in pairwise(cuts):
         reach = half * random.uniform(0.65, 1.25)
         block = np.array([(left, -reach), (right, -reach), (right, reach), (left, reach)])
         sprite.fill(block, paint * random.uniform(0.65, 1.1))
@@ -108,7 +114,7 @@ def floor_tiles(random: Generator) -> list[np.ndarray]:
 def _symbol(random: Generator, sprite: Sprite, chip: Chip) -> None:
     paint, silver, ink = pigment(random, chip.color), grey(random, 140, 255, 0.02), grey(random, 10, 100)
     sides, radius = _OUTLINES[chip.shape]
-    radius *= random.uniform(0.9, 1.1)
+    radius *= random.uniform(0.84, 1.1)
     rim = random.uniform(0.04, 0.13) / np.cos(np.pi / sides)
     stroke = random.uniform(0.01, 0.055)
     sprite.fill(regular(sides, radius), silver)
@@ -124,7 +130,7 @@ def _symbol(random: Generator, sprite: Sprite, chip: Chip) -> None:
         outer = random.uniform(0.38, 0.56)
         device = star(random.integers(8, 14), outer, outer * random.uniform(0.55, 0.75))
     elif chip.shape is Shape.SQUARE:
-        device = regular(20, random.uniform(0.25, 0.38))
+        device = regular(20, random.uniform(0.2, 0.38))
     else:
         turn = random.choice([0, 0, np.pi / 4])
         device = star(4, radius * random.uniform(0.8, 1.1), random.uniform(0.13, 0.25), turn)
@@ -134,7 +140,7 @@ def _symbol(random: Generator, sprite: Sprite, chip: Chip) -> None:
     if chip.shape is Shape.TRIANGLE:
         sprite.disc(random.uniform(0.17, 0.29), paint)
     elif chip.shape is Shape.SQUARE:
-        ring = regular(24, 1) * (radius * random.uniform(0.7, 1), random.uniform(0.1, 0.2))
+        ring = regular(24, 1) * (radius * random.uniform(0.7, 1.05), random.uniform(0.05, 0.2))
         for ring_paint, width in ((ink, 0.04 + stroke), (silver, 0.04)):
             sprite.line(ring[random.integers(2) * 10 :], ring_paint, width, closed=False)
     # Foil-like print is darker on one side.

@@ -130,6 +130,9 @@ def _table(random: Generator, size: int) -> np.ndarray:
     wood = hsv(random.uniform(12, 42), random.uniform(0.25, 0.9), random.uniform(0.25, 0.95))
     paint = (wood, any_paint(random), grey(random, 5, 250))[random.choice(3, p=(0.5, 0.25, 0.25))]
     grain = clouds(random, size, *random.choice([4, 12, 50, 120], 2)) * random.uniform(0, 0.16)
+    if random.random() < 0.1:  # A checked cloth.
+        stripes = (np.arange(size) // random.integers(12, 70) % 2).astype(np.float32) / 2
+        return paint + (235 - paint) * in_color(stripes + stripes[:, None])
     return cv2.merge([(1 + grain) * float(channel) for channel in paint])
 
 

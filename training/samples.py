@@ -25,7 +25,7 @@ def robot_samples(random: Generator, scene: Scene) -> Samples:
     leans += random.normal(0, 1, leans.shape) * random.choice([0.05, 0.1, 0.25], (len(points), 1))
     axes = _shaken(random, standing_axes(leans))
     nearest, offset, distance, lead = _nearest(robots, points, axes)
-    clear = (nearest[:, 3] > 0.22) & (lead > 0.1)
+    clear = (nearest[:, 3] > 0.15) & (lead > 0.1)
     color = np.where(clear & (distance < ROBOT_NEAR), nearest[:, 2], SKIP)
     color[(distance > ROBOT_FAR) | (nearest[:, 3] < 0.03) & (lead > ROBOT_FAR - distance)] = (
         RobotOutput.NO_ROBOT

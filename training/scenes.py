@@ -102,7 +102,7 @@ class _Painter:
         self.decoys.append(at)
 
     def lay_chip(self, at: np.ndarray, chip: Chip) -> None:
-        random, face_up = self.random, self.random.random() < 0.84
+        random, face_up = self.random, self.random.random() < 0.8
         sprite = emblems.chip_face(random, chip) if face_up else emblems.chip_back(random)
         self.lay_card(sprite, regular(24, 1), at, random.uniform(0.35, 0.47), random.uniform(0, 7), Top.BLANK)
         if face_up:
@@ -116,21 +116,21 @@ class _Painter:
         self.lay_card(sprite, regular(4, 2**0.5, np.pi / 4), at, random.uniform(0.36, 0.45), turn, Top.PIECE)
 
     def some_robot(self) -> Color:
-        return ROBOT_COLORS[self.random.choice(5, p=(0.17, 0.17, 0.17, 0.19, 0.3))]
+        return ROBOT_COLORS[self.random.choice(5, p=(0.15, 0.15, 0.17, 0.16, 0.37))]
 
     def place_pieces(self) -> None:
         random = self.random
         standing: list[tuple[np.ndarray, Color | None]] = []
         for centre in self.layout.centres:
-            if random.random() < 0.75:
+            if random.random() < 0.72:
                 self.lay_chip(centre + random.uniform(-0.55, 0.55, 2), self.some_chip())
-            if random.random() < 0.2:
+            if random.random() < 0.3:
                 standing.append((centre + random.uniform(-0.5, 0.5, 2), None))
         for at in random.permutation(self.cells)[: random.integers(3, 8)]:
             self.lay_marker(at + random.normal(0, 0.07, 2), self.some_robot())
         for y, x in random.permutation(np.argwhere(~self.layout.on_board))[:2]:
             self.lay_chip(np.array([x, y]) + 0.5, self.some_chip())
-        if random.random() < 0.3:
+        if random.random() < 0.5:
             standing.append((random.uniform(-0.5, CELLS + 0.5, 2), None))
         for _ in range(random.integers(8, 15)):
             foot = self._some_foot([at for at, _ in standing])
@@ -144,7 +144,14 @@ class _Painter:
 
     def _some_foot(self, taken: list[np.ndarray]) -> np.ndarray:
         random, chance = self.random, self.random.random()
-        if chance < 0.2 and taken:
+        if chance < 0.1 and taken:  # Behind another, as the camera sees it.
+            lean = self.lean(taken[-1])
+            return (
+                taken[-1]
+                + lean / np.linalg.norm(lean) * random.uniform(0.85, 1.2)
+                + random.normal(0, 0.15, 2)
+            )
+        if chance < 0.22 and taken:
             return (
                 taken[-1]
                 + unit(random.integers(4) * np.pi / 2) * random.uniform(0.8, 1.05)
@@ -168,6 +175,8 @@ class _Painter:
                 body.outline(shadow, foot, slant, 1.0)
             shadow = cv2.blur(shadow, (int(random.integers(2, 14)) * 2 + 1,) * 2)
             self.canvas *= in_color(1 - shadow * 0.62 * random.random() ** 1.5)
+        for (foot, _), body in list(zip(standing, bodies, strict=True))[::2]:
+            self.decoys.append(foot - self.lamp[:2] / self.lamp[2] * body.heights[-1] * 0.8)
         for (foot, color), body in zip(standing, bodies, strict=True):
             part, mask = solids.draw_solid(random, self.canvas, body, foot, self.lean(foot), self.lamp)
             self.things += 1

@@ -67,7 +67,7 @@ def held_out_losses(network: Network, task: Task, scenes: list[Scene]) -> str:
     return " ".join(f"{name} {loss:.4f}" for name, loss in totals.items())
 
 
-def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: int) -> None:
+def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: int, rate: float) -> None:
     matrices = [p for p in network.parameters() if p.ndim == 2]
     others = [p for p in network.parameters() if p.ndim != 2]
     optimisers = [
@@ -75,7 +75,9 @@ def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: i
         torch.optim.AdamW(others, lr=0.004, weight_decay=0.0, fused=True),
     ]
     schedules = [
-        torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 50, 1 - step / steps))
+        torch.optim.lr_scheduler.LambdaLR(
+            optimiser, lambda step: rate * min((step + 1) / 50, 1 - step / steps)
+        )
         for optimiser in optimisers
     ]
     source = batches(np.random.default_rng(seed), task, scenes[HELD_OUT:])
@@ -96,6 +98,7 @@ def main() -> None:
     parser.add_argument("scenes", type=Path, nargs="+", help="files from training.scenes")
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rate", type=float, default=1.0, help="a factor on the learning rate")
     parser.add_argument(
         "--checkpoint", type=Path, help="carry on from this file if it exists, and save to it"
     )
@@ -110,7 +113,7 @@ def main() -> None:
     for path in options.scenes:
         with path.open("rb") as file:
             scenes += pickle.load(file)
-    train(network, task, scenes, options.steps, options.seed)
+    train(network, task, scenes, options.steps, options.seed, options.rate)
     if options.checkpoint:
         torch.save(network.state_dict(), options.checkpoint)
     network.export(options.output / f"{options.network}.onnx")

@@ -1,4 +1,4 @@
-"""Takes the four hues from the printed targets. Under a warm lamp, green is only known as "not that yellow"."""
+"""Takes the four hues from the printed targets. A warm lamp brings green close to yellow."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -49,7 +49,7 @@ def draw_reading(image: np.ndarray, reading: Reading) -> np.ndarray:
     if reading.chip and reading.chip_place:
         pen.line(_ring(reading.chip_place, 0.55, 24), _PAINTS[reading.chip.color], 0.05)
     pen.label(str(reading.chip or "no chip"), (SIZE / 2, SIZE / 2 + 1.4), "chip")
-    for row, color in enumerate(sorted(reading.unsure & set(Color) - set(reading.robots))):
+    for row, color in enumerate(c for c in Color if c in reading.unsure and c not in reading.robots):
         pen.label(f"no {color}", (SIZE / 2, 1.5 + row), color)
     return pen.canvas
 

@@ -26,6 +26,8 @@ _LEAST = 0.002
 # Every game has the four coloured robots, and most have no fifth.
 _EXPECTED = np.array([3, 3, 3, 3, 0.7])
 _PRINT_VETO = 0.05
+_LEFT_OVER = 0.04
+_SURELY_COVERED = 0.75
 _MOST_FIGURES = 8
 _DOUBTFUL = 0.5
 
@@ -43,7 +45,11 @@ def read_robots(flat: FlatBoard, board: Board) -> RobotsSeen:
     figures, covered_chances = find_figures(flat, np.array(flat.busy_cells) + 0.5)
     unseen = {cell for cell in FLOOR if not flat.in_frame[cell[::-1]]}
     covered = (
-        frozenset(cell for cell, chance in zip(flat.busy_cells, covered_chances, strict=True) if chance > 0.6)
+        frozenset(
+            cell
+            for cell, chance in zip(flat.busy_cells, covered_chances, strict=True)
+            if chance > _SURELY_COVERED
+        )
         - unseen
     )
     figures = [figure for figure in figures if _overhang(figure.foot) < _OFF_THE_FLOOR][:_MOST_FIGURES]
@@ -81,7 +87,7 @@ def share_out(figures: Sequence[Figure]) -> list[tuple[Figure | None, float]]:
         weights = weights * odds[color, choice]
         for earlier in choices[:color]:
             weights *= (choice != earlier) | (choice == absent)
-    best = np.unravel_index(weights.argmax(), weights.shape)
+    best = map(int, np.unravel_index(weights.argmax(), weights.shape))
     return [
         (None if index == absent else figures[index], float(weights.take(index, color).sum() / weights.sum()))
         for color, index in enumerate(best)
@@ -104,7 +110,8 @@ def _checked_against_print(flat: FlatBoard, figures: list[Figure]) -> list[Figur
 
 def _place(seen: RobotsSeen, color: Color, figure: Figure, board: Board) -> None:
     cell, chance = _cell_of(figure)
-    if figure.chances[ROBOT_COLORS.index(color)] < 0.3 or cell in board.barriers:
+    # A colour that it hardly shows is only the one that was left over.
+    if figure.chances[ROBOT_COLORS.index(color)] < _LEFT_OVER or cell in board.barriers:
         chance *= _DOUBTFUL
     seen.confidence[color] *= chance * min(1.0, 1.2 - figure.covered)
     rival = next((other for other, at in seen.cells.items() if at == cell), None)

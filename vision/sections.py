@@ -44,8 +44,8 @@ def faces_of(board: Board, known: Mapping[str, Face]) -> tuple[Face, ...]:
     """Take a board apart again. A seam's wall goes to the unknown face, or to both if both are."""
     named = [known.get(name or "") for name in board.sections]
     taken = {item for quarter, face in enumerate(named) if face for item in _items(face, quarter)}
-    rest = {*board.walls, *board.targets, *board.diagonals} - taken
-    return tuple(face or _face_of(rest, quarter) for quarter, face in enumerate(named))
+    printed: set[Item] = {*board.walls, *board.targets, *board.diagonals}
+    return tuple(face or _face_of(printed - taken, quarter) for quarter, face in enumerate(named))
 
 
 def _best_match(prints: Prints, faces: Iterable[Face], quarter: int) -> Section:

@@ -1,0 +1,71 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from engine.pieces import CHIPS, Chip, Color, Shape
+from simulation.things import CARD, SandTimer, Token
+from tests.vision.tables import photograph, standing, studio
+from vision.flat import FlatBoard
+from vision.hues import with_usual_hues
+from vision.reading import read_table
+
+RED_MOON = Chip(Color.RED, Shape.CIRCLE)
+
+
+def read_chip(things, spoil=None):
+    image, view = photograph([*standing(), *things])
+    if spoil:
+        spoil(image, view)
+    reading = read_table(image, view=view, board=studio().setting.board)
+    return reading.chip, "chip" in reading.unsure
+
+
+@pytest.mark.parametrize("chip", CHIPS, ids=str)
+def test_each_chip_is_read_anywhere_on_the_plate_at_any_turn(chip):
+    random = np.random.default_rng(CHIPS.index(chip))
+    assert read_chip([Token(chip, *random.uniform(7.5, 8.5, 2), CARD, random.uniform(0, 7))]) == (chip, False)
+
+
+@pytest.mark.parametrize("chip", [RED_MOON, CHIPS[-1]], ids=str)
+def test_a_chip_may_lie_on_its_own_target(chip):
+    x, y = studio().setting.board.goal(chip).cell
+    assert read_chip([Token(chip, x + 0.5, y + 0.5, 0, 1.0)]) == (chip, False)
+
+
+@pytest.mark.parametrize(
+    "things",
+    [[], [Token(None, 8, 8, CARD)], [SandTimer(8, 8, CARD)], [Token(RED_MOON, 4.5, 4.5)]],
+    ids=["bare plate", "face down", "sand timer", "stray chip on the floor"],
+)
+def test_what_is_no_chip(things):
+    assert read_chip(things) == (None, False)
+
+
+def test_two_chips_in_the_centre_are_unsure():
+    assert read_chip([Token(RED_MOON, 7.55, 7.6, CARD), Token(CHIPS[5], 8.45, 8.4, CARD)])[1]
+
+
+@pytest.mark.parametrize("sleeve", [(120, 150, 205), (60, 60, 60)], ids=["skin", "as grey as the plate"])
+def test_a_covered_centre_is_unsure(sleeve):
+    def reach_over(image, view):
+        start, end = view.to_image([(20, 9), (8, 8)]).astype(int).tolist()
+        cv2.line(image, start, end, sleeve, round(2.6 * view.cell_pixels))
+
+    assert read_chip([Token(RED_MOON, 8, 8, CARD)], reach_over) == (None, True)
+
+
+def test_an_olive_print_is_made_green_again():
+    board = studio().setting.board
+    flat = FlatBoard.of(*photograph([]))
+    image = flat.image.copy()
+    inks = {Color.GREEN: (50, 150, 138), Color.YELLOW: (50, 190, 205)}
+    for (x, y), chip in board.targets:
+        if chip.color in inks:
+            image[(y + 2) * 32 : (y + 3) * 32, (x + 2) * 32 : (x + 3) * 32] = inks[chip.color]
+    image[0, :2] = list(inks.values())
+    spread = with_usual_hues(replace(flat, image=image), board.targets).image
+    green, yellow = cv2.cvtColor(spread[:1, :2], cv2.COLOR_BGR2HSV)[0, :, 0] * 2.0
+    assert green > 88
+    assert 40 < yellow < 52

@@ -1,0 +1,101 @@
+import cv2
+import numpy as np
+import pytest
+
+from engine.pieces import ROBOT_COLORS, Color
+from simulation.things import CARD, Marker, Robot
+from tests.vision.tables import ROBOTS, photograph, read, standing, studio
+from vision.figures import Figure
+from vision.reading import read_table
+from vision.robots import share_out
+
+
+def without(color):
+    return {other: cell for other, cell in ROBOTS.items() if other != color}
+
+
+def test_markers_are_not_robots():
+    cells = [(3, 3), (5, 12), (11, 5), (13, 10), (9, 2)]
+    markers = [Marker(color, x + 0.5, y + 0.5) for color, (x, y) in zip(ROBOT_COLORS, cells, strict=True)]
+    alone, with_robots = read(markers), read(markers + standing())
+    assert (alone.robots, alone.unsure) == ({}, set())
+    assert (with_robots.robots, with_robots.unsure) == (ROBOTS, set())
+
+
+def test_a_robot_on_another_colour_of_marker_keeps_its_own():
+    markers = [Marker(Color.BLUE, 2.5, 4.5), Robot(Color.RED, 2.5, 4.5, CARD)]
+    assert read(markers + standing(without("red"))).robots == ROBOTS
+
+
+@pytest.mark.parametrize("silver", [False, True])
+def test_the_fifth_robot_is_black_also_when_it_is_silver(silver):
+    robots = {**ROBOTS, Color.BLACK: (13, 9)}
+    reading = read(standing(robots), studio(silver=silver))
+    assert (reading.robots, reading.unsure) == (robots, set())
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [(0, 0), (15, 0), (15, 15), (0, 15)],
+        [(3, 4), (4, 4), (5, 4), (4, 5)],
+        [(1, 2), (3, 6), (4, 1), (6, 3)],
+    ],
+    ids=["leaning out of the corners", "touching", "on targets"],
+)
+def test_the_cell_is_where_the_foot_stands(cells):
+    robots = dict(zip(ROBOT_COLORS, cells, strict=False))
+    reading = read(standing(robots))
+    assert (reading.robots, reading.unsure) == (robots, set())
+    assert all(
+        np.abs(np.subtract(reading.feet[color], cell) - 0.5).max() < 0.2 for color, cell in robots.items()
+    )
+
+
+def test_a_robot_between_two_cells_is_unsure():
+    assert read([*standing(without("red")), Robot(Color.RED, 3.0, 4.5)]).unsure == {"red"}
+
+
+def test_a_robot_beside_the_board_is_not_in_the_game():
+    reading = read([*standing(without("red")), Robot(Color.RED, 5.5, 16.8)])
+    assert (reading.robots, reading.unsure) == (without("red"), set())
+
+
+def test_a_missing_robot_is_doubted_while_the_others_are_there():
+    reading = read(standing(without("blue")))
+    assert (reading.robots, reading.unsure) == (without("blue"), {"blue"})
+
+
+def test_two_robots_of_one_colour_are_unsure():
+    assert "red" in read([*standing(), Robot(Color.RED, 9.5, 5.5)]).unsure
+
+
+@pytest.mark.parametrize(
+    "sleeve", [(120, 150, 205), (40, 40, 190), (35, 35, 35)], ids=["skin", "red", "black"]
+)
+def test_robots_under_an_arm_are_unsure_and_the_others_are_not(sleeve):
+    image, view = photograph(standing({**ROBOTS, Color.BLACK: (2, 5)}))
+    start, end = view.to_image([(-4, 4), (2.7, 4.8)]).astype(int).tolist()
+    cv2.line(image, start, end, sleeve, round(3.4 * view.cell_pixels))
+    reading = read_table(image, view=view, board=studio().setting.board)
+    assert reading.robots == without("red")
+    assert reading.unsure - {"chip"} == {"red", "black"}
+
+
+def figure(**chances):
+    row = [chances.get(color, 0) for color in ROBOT_COLORS]
+    return Figure(np.zeros(2), 0, np.array([*row, 1 - sum(row)]), 0)
+
+
+def test_a_figure_between_two_colours_takes_the_one_that_is_free():
+    red, orange = figure(red=0.999), figure(red=0.6, yellow=0.4)
+    shares = dict(zip(ROBOT_COLORS, share_out([orange, red]), strict=True))
+    assert shares["red"][0] is red
+    assert shares["yellow"][0] is orange
+    assert min(shares["red"][1], shares["yellow"][1]) > 0.95
+
+
+def test_a_faint_figure_casts_doubt_on_an_absence():
+    found, chance = share_out([figure(black=0.3)])[ROBOT_COLORS.index(Color.BLACK)]
+    assert found is None
+    assert 0.5 < chance < 0.9
