@@ -70,7 +70,7 @@ def outcomes(cases: int, seed: int, steps: int = 600) -> Counter[str]:
                 Path(folder, name).write_bytes(torn(random, content) if name in names else content)
             with closing(Journal(Path(folder))) as journal:
                 game = resume(journal.latest_game()[0], 0, 0).game
-                is_sound = journal.set_note("probe", "1").result() and all(
+                is_sound = journal.set_note("probe", 1).result() and all(
                     map(journal.game, journal.game_numbers())
                 )
                 if not is_sound or game not in games[backed_up:]:

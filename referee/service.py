@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from threading import Event
 from typing import Self
 
@@ -47,8 +48,12 @@ class Service:
         clock: Callable[[], float] = time.monotonic,
         camera: Camera | None = None,
         demo: Demo | None = None,
+        credentials_folder: Path | None = None,
     ) -> None:
-        """`camera` replaces the one that the settings name, and `demo` the usual simulated table."""
+        """`camera` replaces the one that the settings name, and `demo` the usual simulated table.
+
+        The table code and the PIN are in the data folder, unless `credentials_folder` is given.
+        """
         self.stopping = Event()
         """Set when the host asks to shut down."""
         self._settings, self._demo = settings, demo
@@ -65,7 +70,7 @@ class Service:
             notifier = Notifier()
             self.loop.followers += [self.sight.follow, solver.follow, lambda *_: notifier.alive()]
             self.loop.surroundings = self._surroundings
-            self.access = Access(settings.server.data, settings.server.host)
+            self.access = Access(credentials_folder or settings.server.data, settings.server.host)
             self.history = History(self._journal, lambda: self.loop.session.game, self.sight.keep_replays)
             server = self._bind(
                 Backend(self, self.sight, self.history, self.access, require_code, settings.language)

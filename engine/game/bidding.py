@@ -1,6 +1,5 @@
 """Bids, their order, and the hourglass."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from math import ceil
 
@@ -22,7 +21,7 @@ def place_bid(draft: Draft, command: commands.PlaceBid) -> None:
     is_late = draft.game.phase not in (Phase.THINKING, Phase.BIDDING)
     if is_late and not command.late:
         raise RefusedError("bidding_over", say("The hourglass has run out."))
-    if is_late and not late_bids_are_open(draft.game, draft.live):
+    if is_late and not late_bids_are_open(draft.game):
         raise RefusedError("too_late", say("A robot has already moved, so no more bids can be entered."))
     if wait := wait_to_bid(draft.game, player, draft.now):
         message = say_count("You may bid in {count} second.", "You may bid in {count} seconds.", ceil(wait))
@@ -97,18 +96,23 @@ def _standing_bid(draft: Draft, player: int) -> Bid:
 
 
 def _set_bid(draft: Draft, player: int, bid: Bid | None) -> None:
-    others = [other for other in draft.round.bids if other.player != player]
-    draft.change_round(bids=ranked(draft.game, [*others, bid] if bid else others), agreed=frozenset())
+    others = tuple(other for other in draft.round.bids if other.player != player)
+    draft.change_round(bids=(*others, bid) if bid else others, agreed=frozenset())
+    follow_ranks(draft)
 
 
-def ranked(game: Game, bids: Iterable[Bid]) -> tuple[Bid, ...]:
+def follow_ranks(draft: Draft) -> None:
+    """Keep the bids in order, whatever changed the scores, the handicaps or the rules."""
+    game = draft.game
+
     def rank(bid: Bid) -> tuple[int, int, int]:
         player = game.player(bid.player)
         handicap = player.extra_moves if player and game.options.handicaps else 0
         chips = game.chips_of(bid.player) if game.options.rules.ties is Ties.FEWER_CHIPS else 0
         return bid.moves + handicap, chips, bid.place
 
-    return tuple(sorted(bids, key=rank))
+    if game.open_round:
+        draft.change_round(bids=tuple(sorted(game.open_round.bids, key=rank)))
 
 
 def turn_hourglass(draft: Draft) -> None:

@@ -1,10 +1,11 @@
 """What a press and a hold of the table's buttons mean at each moment."""
 
-from engine.game import bidding, commands, demonstration, evening, rounds
+from engine.game import bidding, commands, demonstration, evening, rounds, undo
 from engine.game.draft import Draft
 from engine.game.events import Held, Hold, Pressed
 from engine.game.position import corrected_sight
-from engine.game.state import Game, Phase
+from engine.game.state import TRYING, Game, Phase
+from engine.game.tries import require_try
 from engine.phrases import say
 
 SLAP_SECONDS = 1
@@ -35,14 +36,14 @@ def _opens_unseen_round(draft: Draft) -> bool:
     game, playing = draft.game, draft.game.open_round
     if playing is None:
         return game.phase is not Phase.FINISHED
-    if playing.bids or playing.current is None or draft.now < playing.current.begun_at + LATE_PRESS_SECONDS:
+    if playing.bids or game.phase not in TRYING:
         return False
+    if playing.current and draft.now < playing.current.begun_at + LATE_PRESS_SECONDS:
+        return False
+    if not draft.live.sees_board or playing.chip is None:
+        return True
     sight = corrected_sight(game, draft.live)
-    return (
-        not draft.live.sees_board
-        or playing.chip is None
-        or (sight is not None and sight.chip != playing.chip)
-    )
+    return sight is not None and (sight.chip != playing.chip or "chip" in sight.unsure)
 
 
 def hold_meaning(game: Game, time: float) -> Hold | None:
@@ -70,14 +71,24 @@ def hold(draft: Draft, event: Held) -> None:
     """A hold whose moment has passed, as when the hourglass ran out under the hand, does nothing."""
     if event.meaning is Hold.EXTRA_MINUTE:
         _turn_press_into_extra_minute(draft)
+    elif event.meaning is Hold.SHUT_DOWN:
+        _take_back_press(draft)
     elif event.meaning is not hold_meaning(draft.game, draft.now):
         return
     elif event.meaning is Hold.REMATCH:
         evening.new_game(draft, commands.NewGame())
     elif event.meaning is Hold.CANCEL_HOURGLASS:
         bidding.cancel_hourglass(draft, commands.CancelHourglass())
-    else:
+    elif draft.now >= require_try(draft).begun_at + SLAP_SECONDS:
+        # A try that began under the hand, as when two seats' buttons are held, is not the one that was meant.
         demonstration.give_up(draft, commands.GiveUp())
+
+
+def _take_back_press(draft: Draft) -> None:
+    """On its way down the button may have opened a round, which must not greet the table next time."""
+    playing, steps = draft.game.open_round, undo.to_undo(draft.steps)
+    if playing and steps and not playing.bids and steps[0].at == playing.pressed_at == playing.opened_at:
+        undo.undo(draft, commands.Undo())
 
 
 def _turn_press_into_extra_minute(draft: Draft) -> None:

@@ -1,15 +1,17 @@
 """The table sets the board, the robots or the chip right."""
 
+from collections.abc import Mapping
+
 from engine.board import Goal
 from engine.errors import RefusedError
 from engine.game import commands
 from engine.game.draft import Draft
 from engine.game.position import displaced, present_position, set_right, set_start
 from engine.game.rounds import require_in_pile, start_round
-from engine.game.state import Phase, Position
+from engine.game.state import TRYING, Position
 from engine.names import chip_name
 from engine.phrases import say
-from engine.pieces import CHIP_COLORS
+from engine.pieces import CHIP_COLORS, ROBOT_COLORS, Cell, Color
 
 
 def correct(draft: Draft, command: commands.Correct) -> None:
@@ -43,18 +45,25 @@ def _correct_position(draft: Draft, command: commands.Correct) -> None:
     settled = {*named, *(["board"] if command.board else [])}
     new = Position(command.board or old.board, robots, old.unsure - settled)
     draft.record(say("The board is corrected.") if command.board else say("A robot is corrected."))
-    # During a try the robots are away from their start, so the camera is not wrong to see them elsewhere.
-    is_at_start = draft.game.phase not in (Phase.DEMONSTRATING, Phase.RESETTING)
-    set_right(draft, board=command.board, robots=named if is_at_start else None)
+    set_right(draft, board=command.board, robots=_misread(draft, named))
     draft.change(position=new)
     if playing:
         set_start(draft, new)
 
 
+def _misread(draft: Draft, robots: Mapping[Color, Cell | None]) -> Mapping[Color, Cell | None]:
+    """During a try, the camera is not wrong to see a robot that has moved away from its start."""
+    seen = draft.live.last_sight
+    if seen is None or draft.game.phase not in TRYING:
+        return robots
+    start = draft.round.start.robots
+    return {robot: cell for robot, cell in robots.items() if seen.robots.get(robot) == start.get(robot)}
+
+
 def take_photograph(draft: Draft, command: commands.Photograph) -> None:
     game, seen = draft.game, command.seen
     draft.require_unfinished()
-    if game.phase in (Phase.DEMONSTRATING, Phase.RESETTING) and game.rounds[-1].start.board:
+    if game.phase in TRYING and game.rounds[-1].start.board:
         raise RefusedError("round_in_play", say("Finish this round first, or shuffle its chip back."))
     draft.record(say("The board is read from a photograph."))
     missing = {robot for robot in CHIP_COLORS if robot not in seen.robots}
@@ -62,7 +71,8 @@ def take_photograph(draft: Draft, command: commands.Photograph) -> None:
     if game.open_round:
         set_start(draft, draft.game.position)
     # A chip that was just won may still lie in the centre.
-    if seen.chip and seen.chip in game.pile and "chip" not in seen.unsure and not game.paused:
+    is_playable = seen.chip in game.pile and "chip" not in seen.unsure
+    if is_playable and not (game.paused or game.options.draw_chips):
         correct(draft, commands.Correct(target=seen.chip))
 
 
@@ -73,14 +83,13 @@ def accept_position(draft: Draft, _: commands.AcceptPosition) -> None:
     if shown.board is None:
         raise RefusedError("no_board", say("The referee knows no board yet."))
     board, robots = shown.board, dict(shown.robots)
-    if playing and game.phase is not Phase.DEMONSTRATING and draft.live.sight:
+    # Where a try left the robots is never the start.
+    if playing and not (playing.current or playing.tries) and draft.live.sight:
         moved = displaced(game, draft.live)
         robots = {robot: cell for robot, cell in robots.items() if cell not in moved.values()} | moved
         board = seen.board if seen.board and "board" not in seen.unsure else board
     draft.record(say("The position is confirmed."))
-    doubted = {
-        robot: robots.get(robot) for robot in robots.keys() | seen.robots.keys() if robot in seen.unsure
-    }
+    doubted = _misread(draft, {robot: robots.get(robot) for robot in ROBOT_COLORS if robot in seen.unsure})
     if doubted or "board" in seen.unsure:
         set_right(draft, board=board if "board" in seen.unsure else None, robots=doubted)
     draft.change(position=Position(board, robots))

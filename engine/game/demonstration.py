@@ -25,7 +25,8 @@ def take_progress(draft: Draft, event: TryFollowed) -> None:
     verdict = event.progress.verdict
     if verdict and draft.round.start.unsure:
         verdict = reasons.in_doubt(verdict)
-    has_moved = len(event.progress.moves) > len(following.progress.moves)
+    new_moves = len(event.progress.moves) - len(following.progress.moves)
+    has_moved = new_moves > 0
     is_news = verdict is not None and following.progress.verdict is None
     following = replace(
         following,
@@ -33,6 +34,7 @@ def take_progress(draft: Draft, event: TryFollowed) -> None:
         moved_at=draft.now if has_moved else following.moved_at,
     )
     draft.change_live(following=following, sight=None if has_moved or is_news else draft.live.sight)
+    draft.change_round(current=replace(require_try(draft), under_way=bool(event.progress.moves)))
     if verdict and (following.attempt.bid is not None or verdict.outcome is Outcome.SUCCESS):
         if not is_held_back(draft.game, following):
             announce(draft, verdict)
@@ -40,8 +42,7 @@ def take_progress(draft: Draft, event: TryFollowed) -> None:
     elif verdict and is_news:
         draft.effects += [Cue.FAULT if verdict.outcome is Outcome.FAILURE else Cue.DOUBT, verdict.message]
         return
-    if has_moved:
-        draft.effects.append(Cue.MOVE)
+    draft.effects += [Cue.MOVE] * new_moves
 
 
 def is_held_back(game: Game, following: Following) -> bool:

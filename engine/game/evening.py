@@ -2,12 +2,11 @@
 
 from engine.errors import RefusedError
 from engine.game import commands
-from engine.game.bidding import ranked
 from engine.game.draft import Cue, Draft
 from engine.game.events import Started
 from engine.game.options import read_options
-from engine.game.rounds import close_round, fix_goal, next_game
-from engine.game.state import Ending, Phase
+from engine.game.rounds import close_round, next_game
+from engine.game.state import TRYING, Ending, Phase
 from engine.phrases import say
 
 
@@ -15,7 +14,7 @@ def switch_on(draft: Draft, _: Started) -> None:
     """A clock that was running when the power went waits for the table."""
     game, playing = draft.game, draft.game.open_round
     draft.change_live(used_chip=game.rounds[-1].chip if game.rounds else None)
-    if playing and (playing.hourglass or (playing.current and game.options.try_seconds)):
+    if playing and (playing.hourglass or (game.phase in TRYING and game.options.try_seconds)):
         draft.change(paused=True)
 
 
@@ -27,14 +26,17 @@ def set_paused(draft: Draft, command: commands.SetPaused) -> None:
 
 
 def set_options(draft: Draft, command: commands.SetOptions) -> None:
-    old = draft.game.options
-    draft.change(options=read_options(command.settings, old))
+    """What is chosen after the game is meant for the rematch, and takes nobody's win away."""
+    game, options = draft.game, read_options(command.settings, draft.game.options)
+    draft.change(options=options)
     draft.record(say("The settings are changed."))
-    if draft.game.chips_to_win is not None and draft.game.options.chips_to_win != old.chips_to_win:
-        draft.change(chips_to_win=None)
-        fix_goal(draft)
-    if draft.game.open_round:
-        draft.change_round(bids=ranked(draft.game, draft.round.bids))
+    players = len(game.present)
+    is_new_goal = (options.chips_to_win, options.goal(players)) != (
+        game.options.chips_to_win,
+        game.options.goal(players),
+    )
+    if is_new_goal and game.chips_to_win is not None and game.phase is not Phase.FINISHED:
+        draft.change(chips_to_win=options.goal(players))
 
 
 def end_game(draft: Draft, _: commands.EndGame) -> None:

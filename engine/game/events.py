@@ -37,11 +37,12 @@ class Hold(StrEnum):
     GIVE_UP = "give_up"
     EXTRA_MINUTE = "extra_minute"
     REMATCH = "rematch"
+    SHUT_DOWN = "shut_down"
 
 
 @dataclass(frozen=True)
 class Held:
-    """A hold of two seconds, with what it meant as the button went down."""
+    """A hold, with what it meant as the button went down."""
 
     meaning: Hold
 

@@ -8,7 +8,7 @@ from engine.game import coach
 from engine.game.bidding import extra_minute_is_offered
 from engine.game.position import corrected_sight, displaced, present_position
 from engine.game.session import Live
-from engine.game.state import Ending, Game, Phase, Round
+from engine.game.state import TRYING, Ending, Game, Phase, Round
 from engine.game.timers import OPENING_SECONDS
 from engine.game.tries import can_follow
 from engine.names import chip_name, robot_name
@@ -51,7 +51,7 @@ def _of_round(game: Game, live: Live, playing: Round, time: float) -> Iterator[N
         yield Notice("opening_missing", message, ("enter_opening_bid", "cancel_hourglass"))
     if extra_minute_is_offered(game, time):
         yield Notice("extra_minute", say("Nobody has bid. One more minute?"), ("extra_minute", "skip_chip"))
-    if playing.hint_asked_by and (asker := game.player(playing.hint_asked_by)) and current is None:
+    if playing.hint_asked_by and (asker := game.player(playing.hint_asked_by)) and game.phase not in TRYING:
         yield Notice("hint_asked", say("{name} asks for a hint.", name=asker.name), ("agree_hint",))
     if (
         game.options.length_warning

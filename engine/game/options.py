@@ -38,6 +38,10 @@ class GameOptions:
     practice: bool = False
     """The hourglass starts with the chip, and the first bid stops it."""
 
+    def goal(self, players: int) -> int:
+        """The chips that win; 0 means that all are played."""
+        return self.chips_to_win or self.rules.chips_to_win(players)
+
 
 DEFAULT_OPTIONS = GameOptions()
 

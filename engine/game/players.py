@@ -2,9 +2,9 @@
 
 from engine.errors import RefusedError
 from engine.game import commands
-from engine.game.bidding import ranked, withdraw
+from engine.game.bidding import withdraw
 from engine.game.draft import Draft
-from engine.game.state import Player
+from engine.game.state import Player, Round
 from engine.phrases import say
 
 MAX_PLAYERS = 20
@@ -53,6 +53,13 @@ def leave(draft: Draft, command: commands.Leave) -> None:
         draft.change_round(pressed_by=None)
     if playing and playing.bid_of(player.id) and all(tried.player != player.id for tried in playing.tries):
         withdraw(draft, player.id)
+    if not any(_took_part(player.id, played) for played in draft.game.rounds):
+        # A mistyped name must not stay taken, nor count in the history.
+        draft.change(players=tuple(other for other in draft.game.players if other.id != player.id))
+
+
+def _took_part(player: int, played: Round) -> bool:
+    return player in (played.winner, played.first_bidder, *(bid.player for bid in played.bids))
 
 
 def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
@@ -68,5 +75,3 @@ def set_handicap(draft: Draft, command: commands.SetHandicap) -> None:
     player = draft.player(command.player)
     draft.change_player(player.id, delay=command.delay, extra_moves=command.extra_moves)
     draft.record(say("The handicap of {name} is changed.", name=player.name))
-    if draft.game.open_round:
-        draft.change_round(bids=ranked(draft.game, draft.round.bids))

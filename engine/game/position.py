@@ -13,9 +13,26 @@ from engine.sightings import TableSeen
 
 
 def corrected_sight(game: Game, live: Live) -> TableSeen | None:
-    if live.sight is None or game.corrections is None:
-        return live.sight
-    return _with_pieces(live.sight, game.corrections.meant, game.corrections.pieces)
+    sight, corrections = live.sight, game.corrections
+    if sight is None or corrections is None:
+        return sight
+    return _with_pieces(sight, corrections.meant, corrections.pieces - _changed(sight, corrections))
+
+
+def _changed(sight: TableSeen, corrections: Corrections) -> set[str]:
+    """The pieces that the camera no longer reads as it did when they were corrected."""
+    before, meant = corrections.seen, corrections.meant
+    changed: set[str] = {
+        robot
+        for robot, cell in sight.robots.items()
+        if cell != before.robots.get(robot)
+        and not (robot in sight.unsure and cell == meant.robots.get(robot))
+    }
+    if sight.chip != before.chip:
+        changed.add("chip")
+    if sight.board.sections != before.board.sections:
+        changed.add("board")
+    return changed
 
 
 def _with_pieces(base: TableSeen, source: TableSeen, pieces: frozenset[str]) -> TableSeen:
@@ -49,36 +66,30 @@ def displaced(game: Game, live: Live) -> dict[Color, Cell]:
 
 
 def robots_are_back(game: Game, live: Live) -> bool:
-    sight = corrected_sight(game, live)
-    return sight is not None and game.rounds[-1].start.robots.items() <= sight.robots.items()
+    """A robot that has just been moved must be seen surely: a doubtful one on its start may be its marker."""
+    sight, played = corrected_sight(game, live), game.rounds[-1]
+    if sight is None:
+        return False
+    failed = played.tries[-1].verdict if played.tries else None
+    moved = {move.robot for move in failed.moves} if failed else set()
+    return played.start.robots.items() <= sight.robots.items() and not moved & (
+        sight.unsure - played.start.unsure
+    )
 
 
 def see(draft: Draft, sight: TableSeen) -> None:
-    """Take a new sight, and drop each correction whose piece it shows to have moved."""
-    draft.change_live(sight=sight, sees_board=True)
+    """Take a new sight, and drop each correction whose piece has surely moved. Doubt only suspends one."""
+    draft.change_live(sight=sight, last_sight=sight, sees_board=True)
     if corrections := draft.game.corrections:
-        before = corrections.seen
-        moved: set[str] = {r for r, cell in sight.robots.items() if before.robots.get(r) != cell}
-        moved -= {
-            r
-            for r, cell in sight.robots.items()
-            if r in sight.unsure and corrections.meant.robots.get(r) == cell
-        }
-        if sight.chip != before.chip:
-            moved.add("chip")
-        if sight.board.sections != before.board.sections:
-            moved.add("board")
-        if pieces := corrections.pieces - moved:
-            draft.change(corrections=replace(corrections, pieces=pieces))
-        else:
-            draft.change(corrections=None)
+        pieces = corrections.pieces - (_changed(sight, corrections) - sight.unsure)
+        draft.change(corrections=replace(corrections, pieces=pieces) if pieces else None)
 
 
 def change_camera(draft: Draft, event: CameraChanged) -> None:
     if not event.sees_board:
         if draft.game.open_round is None:
             draft.change(position=present_position(draft.game, draft.live))
-        draft.change_live(sight=None)
+        draft.change_live(sight=None, last_sight=None)
     draft.change_live(sees_board=event.sees_board)
 
 
@@ -89,8 +100,8 @@ def set_right(
     robots: Mapping[Color, Cell | None] | None = None,
     chip: Chip | None = None,
 ) -> None:
-    """Lay the table's word over what the camera reads now."""
-    seen, earlier, robots = draft.live.sight, draft.game.corrections, robots or {}
+    """Lay the table's word over what the camera last read."""
+    seen, earlier, robots = draft.live.last_sight, draft.game.corrections, robots or {}
     if seen is None:
         return
     pieces: set[str] = {*robots}

@@ -7,7 +7,7 @@ from engine.errors import RefusedError
 from engine.game import commands
 from engine.game.draft import Cue, Draft
 from engine.game.position import corrected_sight, present_position, set_right
-from engine.game.state import Ending, Game, Hourglass, Phase, Position, Round
+from engine.game.state import TRYING, Ending, Game, Hourglass, Phase, Position, Round
 from engine.moves import Reason
 from engine.names import chip_name
 from engine.phrases import say
@@ -94,8 +94,9 @@ def open_round(draft: Draft, chip: Chip | None) -> None:
     game, start = draft.game, present_position(draft.game, draft.live)
     goal = start.board.goal(chip) if start.board and chip else None
     clock = Hourglass(draft.now, draft.now + game.options.hourglass_seconds, extra=True)
-    opened = Round(game.round_id + 1, draft.now, start, chip, goal, clock if game.options.practice else None)
-    draft.change(rounds=(*game.rounds, opened), phase=Phase.THINKING)
+    round_id = max(game.round_id, game.last_round_id) + 1
+    opened = Round(round_id, draft.now, start, chip, goal, clock if game.options.practice else None)
+    draft.change(rounds=(*game.rounds, opened), last_round_id=round_id, phase=Phase.THINKING)
     if len(game.present) >= 2:
         fix_goal(draft)
     if chip:
@@ -107,9 +108,7 @@ def fix_goal(draft: Draft) -> None:
     """A chip that lies face up before anyone has joined must not fix the goal, so this may come later."""
     game = draft.game
     if game.chips_to_win is None:
-        draft.change(
-            chips_to_win=game.options.chips_to_win or game.options.rules.chips_to_win(len(game.present))
-        )
+        draft.change(chips_to_win=game.options.goal(len(game.present)))
 
 
 def close_round(draft: Draft, ending: Ending, winner: int | None = None) -> None:
@@ -117,7 +116,7 @@ def close_round(draft: Draft, ending: Ending, winner: int | None = None) -> None
     if winner is not None:
         fix_goal(draft)
     draft.change_round(ending=ending, winner=winner, hourglass=None, current=None)
-    draft.change(phase=Phase.BETWEEN, position=_left_by(draft.game.rounds[-1]))
+    draft.change(phase=Phase.BETWEEN, position=left_by(draft.game.rounds[-1]))
     draft.change_live(following=None)
     if closing.chip:
         draft.change_live(used_chip=closing.chip)
@@ -126,7 +125,7 @@ def close_round(draft: Draft, ending: Ending, winner: int | None = None) -> None
         draft.change(corrections=replace(corrections, pieces=corrections.pieces - moved))
 
 
-def _left_by(played: Round) -> Position:
+def left_by(played: Round) -> Position:
     last = played.tries[-1].verdict if played.tries else None
     if last and last.reason is Reason.REACHED:
         return replace(played.start, robots={**played.start.robots, **{m.robot: m.end for m in last.moves}})
@@ -144,6 +143,7 @@ def next_game(game: Game, *, keep_players: bool) -> Game:
         position=game.position,
         corrections=game.corrections,
         rounds_before=game.round_id,
+        last_round_id=game.last_round_id,
     )
 
 
@@ -152,12 +152,14 @@ def follow_chip(draft: Draft) -> None:
     game, sight = draft.game, corrected_sight(draft.game, draft.live)
     if sight is None or "chip" in sight.unsure or sight.chip == draft.live.used_chip:
         return
-    if game.options.draw_chips or game.paused or game.phase is Phase.FINISHED:
-        return
     playing = game.open_round
-    if playing is None:
+    # With no names nobody says that all have failed, so a chip that comes back is the only sign.
+    is_only_advising = playing and not playing.bids and game.phase in TRYING
+    if playing is None or playing.chip is None or is_only_advising:
         draft.change_live(used_chip=None)
-    if sight.chip is None or sight.chip not in game.pile or (playing and playing.chip == sight.chip):
+    elif playing.chip == sight.chip:
+        return
+    if game.options.draw_chips or game.paused or sight.chip is None or sight.chip not in game.pile:
         return
     if playing and playing.chip is None and playing.current is None:
         draft.change_round(chip=sight.chip, goal=playing.start.board and playing.start.board.goal(sight.chip))

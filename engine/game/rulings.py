@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.errors import RefusedError
 from engine.game import commands
 from engine.game.draft import Cue, Draft
-from engine.game.rounds import close_round, fix_goal, require_in_pile, require_spare_chip
+from engine.game.rounds import close_round, fix_goal, left_by, require_in_pile, require_spare_chip
 from engine.game.state import Ending, Phase, Round
 from engine.game.tries import conclude, moves_so_far
 from engine.moves import Move, Reason
@@ -24,8 +24,8 @@ def decide(draft: Draft, command: commands.Decide) -> None:
         conclude(draft, verdict)
         return
     rounds = [r for r in draft.game.rounds if r.tries and command.of_round in (None, r.id)]
-    if command.of_round is None and playing and draft.game.phase is Phase.BIDDING:
-        rounds = []  # Too easily a slip while the hourglass runs, unless the round is named.
+    if command.of_round is None and playing and not playing.tries and draft.game.phase is not Phase.THINKING:
+        rounds = []  # Once bidding has begun, this is too easily meant for the try to come.
     if not rounds or (command.attempt or 0) >= len(rounds[-1].tries):
         raise RefusedError("no_try", say("There is no try to decide."))
     _overrule(
@@ -94,3 +94,5 @@ def _set_winner(draft: Draft, played: Round, winner: int | None, ending: Ending)
         require_spare_chip(draft.game)
         fix_goal(draft)
     draft.change_round(played.id, winner=winner, ending=ending)
+    if ending is Ending.WON and played.ending is Ending.ALL_FAILED and played.id == draft.game.round_id:
+        draft.change(position=left_by(draft.game.rounds[-1]))

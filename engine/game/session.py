@@ -51,6 +51,8 @@ class Live:
     sees_board: bool = False
     sight: TableSeen | None = None
     """The camera's own latest reading, or None if things have moved since."""
+    last_sight: TableSeen | None = None
+    """The same, even if things have moved: what a correction is laid over."""
     used_chip: Chip | None = None
     """A chip that may linger in the centre without starting a round."""
     following: Following | None = None

@@ -26,6 +26,10 @@ class Phase(StrEnum):
     FINISHED = "finished"
 
 
+TRYING = (Phase.DEMONSTRATING, Phase.RESETTING)
+"""From the buzzer to the end of the round, when robots may be away from their start."""
+
+
 class Ending(StrEnum):
     WON = "won"
     UNNAMED = "unnamed"  # Played without bids, so the referee only advised.
@@ -93,6 +97,8 @@ class Try:
     moves: tuple[Move, ...] = ()
     verdict: Verdict | None = None
     replay: str | None = None
+    under_way: bool = False
+    """The camera has seen a move. Its moves are only stored with the verdict."""
 
 
 @dataclass(frozen=True)
@@ -156,6 +162,8 @@ class Game:
     rounds: tuple[Round, ...] = ()
     rounds_before: int = 0
     """The id of the last round of the game before."""
+    last_round_id: int = 0
+    """The highest so far. A round that is taken back does not free its id."""
     chips_to_win: int | None = None
     """Fixed when the game starts; 0 means that all chips are played."""
     retired: frozenset[Chip] = frozenset()

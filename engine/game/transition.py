@@ -75,6 +75,7 @@ _HANDLERS: dict[type, Callable[[Draft, Any], None]] = {
 
 _CONSEQUENCES = (
     position.follow_position,
+    bidding.follow_ranks,
     tries.follow_turns,
     evening.follow_score,
     coach.reveal,

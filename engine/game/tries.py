@@ -9,7 +9,7 @@ from engine.game.expectation import ExpectedTry
 from engine.game.position import displaced, robots_are_back
 from engine.game.rounds import close_round
 from engine.game.session import Following, Live
-from engine.game.state import Bid, Ending, Game, Phase, Round, Try
+from engine.game.state import TRYING, Bid, Ending, Game, Phase, Round, Try
 from engine.moves import Move
 from engine.phrases import say
 from engine.verdict import Outcome, Verdict
@@ -29,11 +29,15 @@ def moves_so_far(game: Game, live: Live) -> tuple[Move, ...]:
     return live.following.progress.moves if live.following else current.moves
 
 
-def late_bids_are_open(game: Game, live: Live) -> bool:
+def _has_begun(current: Try) -> bool:
+    return bool(current.under_way or current.moves or current.verdict)
+
+
+def late_bids_are_open(game: Game) -> bool:
     playing = game.open_round
-    if playing is None or playing.tries or game.phase not in (Phase.DEMONSTRATING, Phase.RESETTING):
+    if playing is None or playing.tries or game.phase not in TRYING:
         return False
-    return not moves_so_far(game, live) and not (playing.current and playing.current.verdict)
+    return not (playing.current and _has_begun(playing.current))
 
 
 def begin_tries(draft: Draft) -> None:
@@ -110,7 +114,7 @@ def confirm_robots_back(draft: Draft, _: commands.RobotsAreBack) -> None:
 def follow_turns(draft: Draft) -> None:
     """Keep the try in step with the bids, the position and the camera, whatever changed them."""
     playing = draft.game.open_round
-    if playing is None or draft.game.phase not in (Phase.DEMONSTRATING, Phase.RESETTING):
+    if playing is None or draft.game.phase not in TRYING:
         draft.change_live(following=None)
         return
     bid, current = next_bid(playing), playing.current
@@ -130,8 +134,9 @@ def follow_turns(draft: Draft) -> None:
 
 def _follow_bid(draft: Draft, current: Try) -> None:
     own = draft.round.bid_of(current.player)
-    if not moves_so_far(draft.game, draft.live) and current.verdict is None:
-        _begin_try(draft, is_at_start=draft.live.following is not None)
+    if not _has_begun(current):
+        is_at_start = draft.live.following is not None or robots_are_back(draft.game, draft.live)
+        _begin_try(draft, is_at_start=is_at_start)
     elif own:
         # A try that has begun is played out, even if a correction has put another bid before it.
         draft.change_round(current=replace(current, bid=own.moves))

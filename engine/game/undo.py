@@ -26,7 +26,8 @@ def undo(draft: Draft, _: commands.Undo) -> None:
     draft.record(say("Undone: {step}", step=steps[0].note or ""), undoable=False)
     draft.undoes = len(steps)
     # Ids are never used twice: a phone may still hold the one that is taken back.
-    draft.game = replace(steps[0].before, paused=old.paused, last_player_id=old.last_player_id)
+    draft.game = steps[0].before
+    draft.change(paused=old.paused, last_player_id=old.last_player_id, last_round_id=old.last_round_id)
     sight = corrected_sight(draft.game, draft.live)
     if draft.game.round_id != old.round_id and sight:
         draft.change_live(used_chip=sight.chip)

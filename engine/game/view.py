@@ -50,7 +50,7 @@ def view(session: Session, now: float) -> Json:
         "bids": _bids(playing, time) if playing else [],
         "agreed": sorted(playing.agreed) if playing else [],
         "can_cancel": can_cancel(game),
-        "late_bids_open": late_bids_are_open(game, live),
+        "late_bids_open": late_bids_are_open(game),
         "tries": [try_json(playing, tried) for tried in playing.tries] if playing else [],
         "current_try": _current_try(game, live, time),
         "hint": _hint(game, live),
@@ -162,9 +162,13 @@ def _hint(game: Game, live: Live) -> Json | None:
 
 
 def round_json(game: Game, played: Round) -> Json:
+    # A chip that was shuffled back may be in play again, with the robots where they were.
+    is_secret = not game.options.show_solution or (
+        game.open_round and game.open_round.puzzle == played.puzzle
+    )
     return {
         "round": played.id,
-        "round_number": played.id - game.rounds_before,
+        "round_number": sum(other.id <= played.id for other in game.rounds),
         "board": played.start.board and board_json(played.start.board),
         "robots": robots_json(played.start.robots),
         "chip": chip_json(played.chip),
@@ -183,9 +187,7 @@ def round_json(game: Game, played: Round) -> Json:
         "hints": played.hint_level,
         "ending": played.ending,
         "winner": played.winner,
-        "shortest": _shortest(played, played.shortest)
-        if played.shortest and game.options.show_solution
-        else None,
+        "shortest": _shortest(played, played.shortest) if played.shortest and not is_secret else None,
     }
 
 

@@ -31,11 +31,15 @@ def run(options: argparse.Namespace) -> int:
     logging.basicConfig(level=logging.WARNING, format="referee: %(message)s")
     tune_process()
     settings = _with_flags(chosen_settings(options), options)
+    home = settings.server.data
+    if settings.camera_source == "simulated" and options.data is None:
+        # Simulated games stay out of the real table's history, but its card and PIN still count.
+        settings = replace(settings, server=replace(settings.server, data=home / "simulated"))
     stop_signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         # Setting an event here could deadlock with the wait that the signal interrupts.
         signal.signal(number, lambda received, _: stop_signals.append(received))
-    with Service(settings, require_code=options.require_code) as service:
+    with Service(settings, require_code=options.require_code, credentials_folder=home) as service:
         print("\n".join(_greeting(settings, service, options.require_code)), flush=True)
         while not stop_signals and not service.stopping.wait(0.1):
             pass
@@ -65,9 +69,6 @@ def _with_flags(settings: Settings, options: argparse.Namespace) -> Settings:
         host=options.host or settings.server.host,
         port=settings.server.port if options.port is None else options.port,
     )
-    if source == "simulated" and options.data is None:
-        # Simulated games stay out of the real table's history.
-        server = replace(server, data=server.data / "simulated")
     return replace(settings, camera_source=source, server=server)
 
 

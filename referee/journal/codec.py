@@ -13,10 +13,10 @@ from engine import notation
 from engine.board import Board, Goal
 from engine.game.session import STEPS_KEPT, Step
 from engine.game.state import Game, Round
+from engine.moves import Move
 from engine.notation import Json
 from engine.phrases import Phrase
 from engine.pieces import Chip, Color, Direction
-from engine.moves import Move
 
 _converter = make_converter()
 

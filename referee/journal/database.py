@@ -1,9 +1,12 @@
 """The SQLite file: its format and migrations, and telling a sound file from a damaged one."""
 
+import os
 import sqlite3
 import zlib
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from threading import Lock
 
 from engine.errors import InputError
 
@@ -29,6 +32,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 FORMAT = len(MIGRATIONS)
 
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_NO_FILE_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
+
+_unlocked_reading = Lock()
+"""Keeps a writer from starting under a reader that holds no file locks."""
 
 
 def checksum(game: int, step: bytes) -> int:
@@ -38,12 +45,15 @@ def checksum(game: int, step: bytes) -> int:
 
 def connect(path: Path) -> sqlite3.Connection:
     """Open for writing, and bring the format up to date in one transaction."""
+    path.parent.mkdir(parents=True, exist_ok=True)
     connection = sqlite3.connect(path, timeout=2, isolation_level=None)
     try:
-        connection.execute("PRAGMA journal_mode = WAL")
+        with _unlocked_reading:
+            connection.execute("PRAGMA journal_mode = WAL")
+            stored = _format(connection)
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA secure_delete = ON")
-        if (stored := _format(connection)) < FORMAT:
+        if stored < FORMAT:
             with connection:
                 connection.execute("BEGIN IMMEDIATE")
                 for statement in (statement for migration in MIGRATIONS[stored:] for statement in migration):
@@ -55,18 +65,33 @@ def connect(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def connect_to_read(path: Path) -> sqlite3.Connection:
-    """Leaves the files as they are. On a read-only disk SQLite may not be able to use its log."""
-    uri = path.resolve().as_uri()
-    connection = sqlite3.connect(f"{uri}?mode=ro", uri=True, timeout=2)
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """Changes no data, and works on a full or read-only disk too."""
+    uri = f"{path.resolve().as_uri()}?mode=ro"
+    with ExitStack() as sole:
+        sole.enter_context(_unlocked_reading)
+        with closing(sqlite3.connect(uri, uri=True, timeout=2)) as connection:
+            if _can_read(connection):
+                sole.close()
+                yield connection
+                return
+        # SQLite could not make the file that indexes its log. A sole reader keeps that index in memory.
+        has_log = path.with_name(f"{path.name}-wal").exists()
+        way = f"vfs={_NO_FILE_LOCKS}" if has_log else "immutable=1"
+        with closing(sqlite3.connect(f"{uri}&{way}", uri=True)) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            yield connection
+
+
+def _can_read(connection: sqlite3.Connection) -> bool:
     try:
         _format(connection)
     except sqlite3.Error as error:
-        connection.close()
         if is_damage(error):
             raise
-        return sqlite3.connect(f"{uri}?immutable=1", uri=True)
-    return connection
+        return False
+    return True
 
 
 def _format(connection: sqlite3.Connection) -> int:
@@ -83,7 +108,7 @@ def last_sound_step(path: Path) -> int | None:
     if not path.exists():
         return 0
     try:
-        with closing(connect_to_read(path)) as connection:
+        with reading(path) as connection:
             return _verified(connection, path)
     except sqlite3.Error as error:
         if is_damage(error):

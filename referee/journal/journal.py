@@ -6,10 +6,10 @@ import sqlite3
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from threading import Event, Lock, Thread
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -22,6 +22,8 @@ from referee.journal import codec, database, recovery
 from referee.journal.writer import Writer
 
 BACKUP_SECONDS = 600
+
+Note = TypeVar("Note", int, Json)
 log = logging.getLogger(__name__)
 
 
@@ -74,13 +76,16 @@ class Journal:
         rows = self._rows("SELECT step FROM steps WHERE game = ? ORDER BY id", number)
         return codec.decode_game(json.loads(step) for (step,) in rows) if rows else None
 
-    def started(self, number: int) -> float | None:
-        """When its first round was opened, by the wall clock."""
-        query = "SELECT written FROM steps WHERE game = ? AND rounds > 0 ORDER BY id LIMIT 1"
-        return next((written for (written,) in self._rows(query, number)), None)
+    def started(self, number: int) -> datetime | None:
+        """When its first round was opened, by the wall clock. No checksum covers that."""
+        query = "SELECT CAST(written AS REAL) FROM steps WHERE game = ? AND rounds > 0 ORDER BY id LIMIT 1"
+        try:
+            return datetime.fromtimestamp(self._rows(query, number)[0][0], UTC)
+        except (IndexError, TypeError, ValueError, OverflowError, OSError):
+            return None
 
     def append(self, step: Step, answered: Answered | None = None) -> Future[bool]:
-        # After a start on a read-only disk, the game in memory may be older than the last row.
+        # A run begins with a whole game, so that it rests on no default of the release before.
         data = {**codec.encode_step(step, whole=self._is_first_step), "answered": answered}
         self._is_first_step = self._is_backed_up = False
         game, text = step.after.number, json.dumps(data, separators=(",", ":")).encode()
@@ -91,11 +96,16 @@ class Journal:
         """Done when all that was appended so far is on the disk, or has failed to get there."""
         return self._writer.write()
 
-    def note(self, name: str) -> str | None:
-        return next((value for (value,) in self._rows("SELECT value FROM notes WHERE name = ?", name)), None)
+    def note(self, name: str, default: Note) -> Note:
+        """No checksum covers a note, so one that is torn counts as missing."""
+        try:
+            value = json.loads(self._rows("SELECT CAST(value AS BLOB) FROM notes WHERE name = ?", name)[0][0])
+        except (IndexError, TypeError, ValueError):
+            return default
+        return value if isinstance(value, type(default)) else default
 
-    def set_note(self, name: str, value: str) -> Future[bool]:
-        return self._writer.write(("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value)))
+    def set_note(self, name: str, value: int | Json) -> Future[bool]:
+        return self._writer.write(("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value))))
 
     def delete_games_before(self, number: int) -> None:
         if not self._writer.write(("DELETE FROM steps WHERE game < ?", (number,))).result():
@@ -115,7 +125,7 @@ class Journal:
         if not (self._is_usable and self._path.exists()):
             return []
         try:
-            with closing(database.connect_to_read(self._path)) as connection:
+            with database.reading(self._path) as connection:
                 has_tables = connection.execute("PRAGMA user_version").fetchone()[0]
                 return connection.execute(query, values).fetchall() if has_tables else []
         except sqlite3.Error as error:

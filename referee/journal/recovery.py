@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from engine.phrases import Phrase, say
-from referee.journal.database import connect_to_read, last_sound_step
+from referee.journal.database import last_sound_step, reading
 
 JOURNAL = "journal.sqlite"
 BACKUP = "journal-backup.sqlite"
@@ -50,7 +50,7 @@ def back_up(folder: Path) -> None:
     draft = folder / f"{BACKUP}.new"
     draft.unlink(missing_ok=True)
     try:
-        with closing(connect_to_read(folder / JOURNAL)) as source, closing(sqlite3.connect(draft)) as copy:
+        with reading(folder / JOURNAL) as source, closing(sqlite3.connect(draft)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")
             source.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")

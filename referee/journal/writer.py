@@ -69,7 +69,7 @@ class Writer:
                         self._connection.execute(*statement)
                 self._unsaved.clear()
             self.saved = True
-        except sqlite3.Error as error:
+        except (OSError, sqlite3.Error) as error:
             if was_saved:
                 log.warning(
                     "Cannot save to %s (%s). The game goes on, and saving is tried again.", path, error

@@ -1,6 +1,5 @@
 """Game settings come from the file and from the page. Whichever was changed last counts."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
@@ -14,11 +13,11 @@ _NOTE = "game_settings"
 
 def apply_edited_settings(in_file: Mapping[str, object], journal: Journal, loop: GameLoop) -> None:
     """Apply the lines that were added, changed or removed since the last start."""
-    earlier, options = json.loads(journal.note(_NOTE) or "{}"), read_options(in_file)
+    earlier, options = journal.note(_NOTE, {}), read_options(in_file)
     wanted = options_json(options)
     edited = {key for key in wanted if earlier.get(key) != in_file.get(key)}
     if "rules" in edited:
         edited |= asdict(options.rules).keys()
     if edited:
         loop.submit(Request(SetOptions({key: wanted[key] for key in edited})))
-        journal.set_note(_NOTE, json.dumps(dict(in_file)))
+        journal.set_note(_NOTE, dict(in_file))

@@ -1,7 +1,7 @@
 """Past games, as the history page and the exports read them."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from threading import Lock
 from typing import NamedTuple
 
@@ -58,21 +58,24 @@ class History:
     def _all(self) -> list[_Digest]:
         present = self._present_game()
         with self._reading:
-            numbers = [number for number in self._journal.game_numbers() if number < present.number]
+            stored = self._journal.game_numbers()
+            numbers = [number for number in stored if number < present.number]
             for number in numbers:
                 if number not in self._digests and (game := self._journal.game(number)):
                     self._digests[number] = self._digest(game)
             digests = [self._digests[number] for number in numbers if number in self._digests]
+            # The end of the newest game on the disk may still be waiting to be written.
+            self._digests.pop(max(stored, default=0), None)
         return [digest for digest in (*digests, self._digest(present)) if digest.summary["round_count"]]
 
     def _digest(self, game: Game) -> _Digest:
         return _Digest(_summary(game, self._journal.started(game.number)), tallies(game))
 
 
-def _summary(game: Game, started: float | None) -> Json:
+def _summary(game: Game, started: datetime | None) -> Json:
     return {
         "game": game.number,
-        "started": started and datetime.fromtimestamp(started, UTC).isoformat(timespec="seconds"),
+        "started": started and started.isoformat(timespec="seconds"),
         "finished": game.phase is Phase.FINISHED,
         "players": [{"id": p.id, "name": p.name, "chips": game.chips_of(p.id)} for p in game.players],
         "winners": list(game.winners),

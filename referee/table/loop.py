@@ -50,8 +50,8 @@ class GameLoop:
         self.session = resume(steps, clock(), seed=secrets.randbits(48))
         self._answers: OrderedDict[str, Json | RefereeError] = OrderedDict(answered[-ANSWERS_KEPT:])
         # Revisions rise across restarts too. The wall clock covers a journal that was lost.
-        first = max(int(journal.note("revision") or 0), int(time.time() * 1000))
-        journal.set_note("revision", str(first + REVISIONS_A_RUN)).result()
+        first = max(journal.note("revision", 0), int(time.time() * 1000))
+        journal.set_note("revision", first + REVISIONS_A_RUN).result()
         self._published: tuple[int, Session, Json] = first, self.session, {}
         self._changed = Condition()
         self._queue: SimpleQueue[_Posted | None] = SimpleQueue()
@@ -110,7 +110,13 @@ class GameLoop:
                 posted = _Posted(events.Tick(), self.clock())
             if posted is None:
                 return
-            self._turn(posted)
+            try:
+                self._turn(posted)
+            except Exception:
+                log.exception("The table failed over %r; the game goes on.", posted.event)
+                if posted.reply:
+                    message = say("The referee has a fault of its own. Try again.")
+                    posted.reply.set_result(RefusedError("internal_error", message))
 
     def _turn(self, posted: _Posted) -> None:
         before, alarm = self.session, next_alarm(self.session)

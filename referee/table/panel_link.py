@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from gettext import NullTranslations
 
+from engine.errors import RefusedError
 from engine.game import events
 from engine.game.buttons import hold_meaning, may_shut_down
 from engine.game.demonstration import is_held_back
@@ -46,7 +48,9 @@ class PanelLink:
             self._presses[event.seat] = event
             self.post(events.Pressed(event.seat))
         elif event.hold is Hold.LONG and self.shut_down:
-            self.shut_down()
+            self.post(events.Held(events.Hold.SHUT_DOWN))
+            with suppress(RefusedError):  # It is in the log, and the button has nobody to tell.
+                self.shut_down()
         elif meaning := self._meanings.get(event.press):
             self._held = event.press
             self.post(events.Held(meaning))
@@ -63,6 +67,7 @@ class PanelLink:
             self._arm(press, before, result.session)
         elif (
             isinstance(event, events.Held)
+            and event.meaning is not events.Hold.SHUT_DOWN
             and self._held
             and self.shut_down
             and may_shut_down(result.session.game)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -130,6 +131,27 @@ def test_what_a_full_disk_refused_is_written_once_there_is_room(tmp_path, monkey
         assert not journal.saved
         assert journal.append(play.steps[-1]).result()
     assert reopen(tmp_path)[0].game == play.game
+
+
+def test_the_log_is_read_even_where_its_index_cannot_be_made(tmp_path, monkeypatch):
+    """As after a power cut, on a disk that is full or read-only."""
+    play, cut = short_game(), tmp_path / "cut"
+    with closing(Journal(tmp_path / "running")) as journal:
+        assert [journal.append(step) for step in play.steps][-1].result()
+        shutil.copytree(tmp_path / "running", cut, ignore=shutil.ignore_patterns("*-shm", "*backup*"))
+    monkeypatch.setattr(database, "_can_read", lambda _: False)
+    for _ in range(2):
+        assert reopen(cut)[0].game == play.game
+
+
+@pytest.mark.parametrize("torn", [b"\xff\xfe", "1.5", "[", 1e300])
+def test_what_no_checksum_covers_may_be_torn(tmp_path, torn):
+    store(tmp_path, short_game().steps)
+    with closing(sqlite3.connect(tmp_path / recovery.JOURNAL)) as connection, connection:
+        connection.execute("INSERT INTO notes VALUES ('revision', CAST(? AS TEXT))", [torn])
+        connection.execute("UPDATE steps SET written = 1e300")
+    with closing(Journal(tmp_path)) as journal:
+        assert (journal.note("revision", 0), journal.started(1)) == (0, None)
 
 
 def test_deleted_games_leave_the_journal_and_its_backup(tmp_path):

@@ -12,6 +12,7 @@ from engine.errors import InputError
 from engine.game import events
 from engine.notation import board_json, robots_json
 from referee.cli import main
+from referee.credentials import Credentials
 from referee.service import Service
 from referee.settings import ServerOptions, Settings
 from tests.engine.game.play import BOARD, CHIP, START
@@ -116,10 +117,36 @@ def test_the_press_that_starts_the_hourglass_never_becomes_a_hold(tmp_path):
         assert table.state["phase"] == "bidding"
 
 
-def test_a_long_hold_between_rounds_shuts_down(tmp_path):
+def test_a_long_hold_between_rounds_shuts_down_and_leaves_no_round_behind(tmp_path):
     with Table(tmp_path) as table:
         table.hold(10)
         assert table.service.stopping.is_set()
+    with Table(tmp_path) as table:
+        assert (table.state["phase"], table.state["paused"]) == ("setup", False)
+
+
+def test_a_fault_outside_the_rules_does_not_stop_the_game(tmp_path, monkeypatch):
+    with Table(tmp_path) as table:
+        with monkeypatch.context() as broken:
+            broken.setattr(table.service.sight, "describe", lambda: 1 / 0)
+            assert ask(table.service.port, "/api/button", {})[1]["code"] == "internal_error"
+        table.bid()
+        assert len(table.state["bids"]) == 1
+
+
+def test_the_simulated_table_takes_the_real_tables_code(tmp_path, monkeypatch):
+    def serve(settings, **options):
+        with Service(replace(settings, camera_source="none"), **options) as service:
+            assert service.access.table_code == Credentials(tmp_path).table_code
+        raise KeyboardInterrupt
+
+    monkeypatch.setenv("REFEREE_DATA", str(tmp_path))
+    monkeypatch.setattr("referee.cli.serve.Service", serve)
+    monkeypatch.setattr("referee.cli.serve.tune_process", lambda: None)
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    (settings := tmp_path / "settings.toml").touch()
+    assert main(["serve", "--camera", "simulated", "--port", "0", "--settings", str(settings)]) == 130
+    assert (tmp_path / "simulated" / "journal.sqlite").exists()
 
 
 def test_an_unusable_data_folder_only_warns(tmp_path):

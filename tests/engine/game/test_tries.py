@@ -82,7 +82,7 @@ def test_overruling_a_failure_awards_the_chip():
 def test_faults_can_be_held_back_until_the_try_ends():
     play = watched(hold_faults=True)
     play.show("red down up")
-    assert (play.sounds(), play.state["current_try"]["verdict"]) == (["move"], None)
+    assert (play.sounds(), play.state["current_try"]["verdict"]) == (["move", "move"], None)
     play.wait(8.1)
     assert (play.sounds(), play.state["tries"][0]["reason"]) == (["fault"], "straight_back")
 
