@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.board import Board, Target
-from engine.pieces import CHIPS, SIZE, Chip
+from engine.pieces import CHIPS, SIZE, VORTEX, Chip
 from vision.flat import FlatBoard
+from vision.hues import chroma
 from vision.outputs import Print
 from vision.robots import RobotsSeen
 from vision.symbols import Symbols, glance, study
@@ -20,8 +21,11 @@ _SAME_CHIP = 0.5
 _FACE_UP = [Print.CHIP, Print.TARGET]
 # Before looking: the odds of a chip on one given target, against those that the network learnt, and of
 # its being that target's own chip, against any one other.
-_ON_A_TARGET = 0.15
+_ON_A_TARGET = 0.03
 _OWN_CHIP = 100.0
+_SWIRL_OUT_OF_PLACE = 0.08
+_LEAST_CHROMA_SPREAD = 10
+_LEAST_CONTRAST = 100
 
 
 class ChipSeen(NamedTuple):
@@ -39,7 +43,7 @@ class _Candidate(NamedTuple):
 
 def read_chip(flat: FlatBoard, board: Board, robots: RobotsSeen) -> ChipSeen:
     scan = glance(flat, _CENTRE)
-    central, in_sight = _in_the_centre(flat, scan), _centre_in_sight(scan, robots)
+    central, in_sight = _in_the_centre(flat, scan), _centre_in_sight(flat, scan, robots)
     candidates = sorted(central + _on_targets(flat, sorted(board.targets)), key=lambda c: -c.presence)
     if not candidates or candidates[0].presence < 0.5:
         if any(target.cell in robots.covered for target in board.targets):
@@ -49,19 +53,19 @@ def read_chip(flat: FlatBoard, board: Board, robots: RobotsSeen) -> ChipSeen:
     # Faint signs of a second chip mean little beside a plain first one.
     rival = max((c.presence for c in candidates if c.chip != best.chip), default=0.0)
     confidence = best.presence * best.likeness * (1 - rival**4 / 2)
-    return ChipSeen(best.chip, confidence * (1 if best in central else in_sight), best.place)
+    return ChipSeen(best.chip, confidence, best.place)
 
 
-def _centre_in_sight(scan: Symbols, robots: RobotsSeen) -> float:
+def _centre_in_sight(flat: FlatBoard, scan: Symbols, robots: RobotsSeen) -> float:
     """The chance that no chip hides there."""
     if robots.covered & _ROUND_THE_CENTRE:
         return 0.3
-    # A robot's head over one side hides no whole chip.
-    hidden = float(np.sort(scan.kinds[:, Print.HIDDEN])[-4])
-    if any(np.abs(np.subtract(foot, SIZE / 2)).max() < 3 for foot in robots.feet.values()):
-        return 1 - hidden**2
-    # From close by, a bare plate is much like a dark sleeve; but a sleeve would cover the cells round it.
-    return 1 - hidden**4
+    feet = np.array(list(robots.feet.values())).reshape(-1, 2)
+    bodies = feet + flat.lean(feet) * np.linspace(0.3, 1.1, 5)[:, None, None]
+    if (np.abs(bodies - SIZE / 2).max(2) < 0.5).any():
+        return 0.8
+    # From close by, a bare plate is much like a dark sleeve, but a sleeve would cover the cells round it.
+    return 1 - float(np.median(scan.kinds[:, Print.HIDDEN])) ** 8
 
 
 def _in_the_centre(flat: FlatBoard, scan: Symbols) -> list[_Candidate]:
@@ -75,16 +79,22 @@ def _in_the_centre(flat: FlatBoard, scan: Symbols) -> list[_Candidate]:
     if not places:
         return []
     seen = study(flat, glance(flat, np.array(places)).middles)
-    candidates = [
-        _Candidate(
-            float(kinds[_FACE_UP].sum()),
-            CHIPS[int(chips.argmax())],
-            float(chips.max()),
-            tuple(middle.tolist()),
-        )
-        for kinds, _, chips, middle in zip(*seen, strict=True)
-    ]
+    candidates = []
+    for kinds, _, chips, middle in zip(*seen, strict=True):
+        chip = CHIPS[int(chips.argmax())]
+        chance = _weighted(kinds[_FACE_UP].sum(), _vividness(flat, middle, chip))
+        candidates.append(_Candidate(chance, chip, float(chips.max()), tuple(middle.tolist())))
     return sorted(candidates, key=lambda c: -c.presence)
+
+
+def _vividness(flat: FlatBoard, place: np.ndarray, chip: Chip) -> float:
+    """Odds of up to 1. A symbol sets a colour against silver; a hole or a chip's back does not."""
+    pixels = flat.symbol_at(place)
+    odds = np.exp(min(0, (chroma(pixels).std() - _LEAST_CHROMA_SPREAD) / 2))
+    if chip != VORTEX:
+        darkest, lightest = np.percentile(pixels.max(1), (5, 95))
+        odds *= np.exp(min(0, (lightest - darkest - _LEAST_CONTRAST) / 12))
+    return max(float(odds), 0.03)
 
 
 def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
@@ -96,6 +106,10 @@ def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
         seen, own = study(flat, scan.middles[[index]]).row(0), targets[index].chip
         chance, likeness = seen.kinds[Print.CHIP], seen.chips[CHIPS.index(own)]
         presence = _weighted(chance, _ON_A_TARGET)
+        if own == VORTEX and likeness > 0.5:
+            # This chip is the same picture as its target: only a swirl out of place gives it away.
+            shift = np.linalg.norm(seen.middles - 0.5 - targets[index].cell)
+            presence = _weighted(chance, _ON_A_TARGET * (0.3 if shift < _SWIRL_OUT_OF_PLACE else 30))
         if likeness > 0.05:
             candidates.append(
                 _Candidate(presence, own, _weighted(likeness, _OWN_CHIP), tuple(seen.middles.tolist()))

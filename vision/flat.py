@@ -23,6 +23,7 @@ _TINT_WEIGHT = 3.0
 # A board has at most 25 symbols and 10 pieces; the oddest cells are looked at however plain they are.
 _ALWAYS_BUSY = 72
 _PLAINLY_BUSY = 22
+_SYMBOL_PIXELS = 17
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,12 @@ class FlatBoard:
         oddness += np.abs(inner.mean(axis=(1, 2)) - FLOOR_LEVEL).max(1) / 2
         least = min(np.sort(oddness)[-_ALWAYS_BUSY], _PLAINLY_BUSY)
         return [cell for cell, odd in zip(FLOOR, oddness, strict=True) if odd >= least]
+
+    def symbol_at(self, place: np.ndarray) -> np.ndarray:
+        """The pixels, N by 3, that a symbol with its middle at this board point would cover."""
+        middle = (place + MARGIN) * PIXELS_PER_CELL - 0.5
+        part = cv2.getRectSubPix(self.image, (_SYMBOL_PIXELS,) * 2, middle.tolist())
+        return part.reshape(-1, 3).astype(float)
 
     def lean(self, points: np.ndarray) -> np.ndarray:
         return lean_at(points, np.array(self.camera))

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.board import Target
 from engine.pieces import Cell, Color
-from vision.flat import MARGIN, PIXELS_PER_CELL, FlatBoard
+from vision.flat import FlatBoard
 
 # In degrees: the hues that a colour's print can have at all, and those at which it is unmistakable.
 _HUES = {
@@ -19,7 +19,6 @@ _HUES = {
 }
 _LEAST_APART = 7
 _LEAST_CHROMA = 12
-_SYMBOL_REACH = round(0.28 * PIXELS_PER_CELL)
 
 
 def with_usual_hues(flat: FlatBoard, targets: Iterable[Target]) -> FlatBoard:
@@ -47,11 +46,14 @@ def shows_colour(flat: FlatBoard, targets: Iterable[Target]) -> bool:
     return sum(fitting) >= len(fitting) / 3
 
 
+def chroma(pixels: np.ndarray) -> np.ndarray:
+    """Each pixel's colour as a complex number: its angle is the hue, and grey is zero."""
+    blue, green, red = pixels.T
+    return red - (green + blue) / 2 + 1j * (green - blue) * 3**0.5 / 2
+
+
 def _hue(flat: FlatBoard, cell: Cell) -> float | None:
     """Of the cell's most colourful pixels. Blur mixes white and black into them, which leaves hue alone."""
-    x, y = ((np.array(cell) + MARGIN + 0.5) * PIXELS_PER_CELL).astype(int)
-    part = flat.image[y - _SYMBOL_REACH : y + _SYMBOL_REACH, x - _SYMBOL_REACH : x + _SYMBOL_REACH]
-    blue, green, red = part.reshape(-1, 3).T.astype(float)
-    chroma = red - (green + blue) / 2 + 1j * (green - blue) * 3**0.5 / 2
-    typical = np.average(chroma, weights=np.abs(chroma) ** 2 + 1)
+    colors = chroma(flat.symbol_at(np.array(cell) + 0.5))
+    typical = np.average(colors, weights=np.abs(colors) ** 2 + 1)
     return float((np.angle(typical, deg=True) + 60) % 360 - 60) if abs(typical) > _LEAST_CHROMA else None
