@@ -38,9 +38,7 @@ def main() -> None:
                     os.kill(int(pid.read_text()), number)
                     shown.append(seconds_until(camera, live=False))
                     back.append(shown[-1] + seconds_until(camera, live=True))
-                print(
-                    f"{fault}: shown after {max(shown):.2f} s, back after {max(back):.1f} s (worst of {TRIES})"
-                )
+                print(f"{fault}: shown after {max(shown):.2f} s, back after {max(back):.1f} s, at worst")
 
 
 if __name__ == "__main__":
