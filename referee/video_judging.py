@@ -17,9 +17,8 @@ from engine.pieces import Chip, Color
 from engine.rules import Rules
 from engine.verdict import Outcome, Verdict
 from referee.try_file import Doubt, RecordedTry
-from vision.following import Tracker
 from vision.following.opening import LIKELY, Opening, find_opening
-from vision.reading import SURE, read_table
+from vision.reading import SURE
 
 
 class Recording(Protocol):
@@ -43,7 +42,7 @@ def judge_video(
     puzzle = _puzzle(opening, chip)
     tracker, judge = opening.tracker(), Judge(puzzle, rules, bid)
     sightings: list[Sighting] = []
-    image, is_cut_short = opening.image, False
+    is_cut_short = False
     for time, image in video:
         if time >= opening.time:
             sighting = tracker.see(image, time)
@@ -57,7 +56,7 @@ def judge_video(
     doubt = None
     if is_cut_short and verdict.outcome is Outcome.FAILURE:
         doubt = Doubt.END
-    elif not _is_sure_enough(opening, verdict) or _shows_another_robot(image, tracker, puzzle):
+    elif not _is_sure_enough(opening, verdict):
         doubt = Doubt.START
     return RecordedTry(
         puzzle, rules, bid, tuple(sightings), doubt.cast_on(verdict) if doubt else verdict, doubt
@@ -85,14 +84,3 @@ def _is_sure_enough(opening: Opening, verdict: Verdict) -> bool:
     )
     needed = SURE if might_have_won else LIKELY if verdict.reason is Reason.DIRECT_ARRIVAL else 0.0
     return opening.confidence >= SURE and opening.chip_confidence >= needed
-
-
-def _shows_another_robot(image: np.ndarray, tracker: Tracker, puzzle: Puzzle) -> bool:
-    """Whether a robot was under a hand at the start, so that the try was judged without it."""
-    if image.shape[1::-1] != tracker.view.size:
-        return False
-    try:
-        reading = read_table(image, view=tracker.view, board=puzzle.board)
-    except InputError:
-        return False
-    return any(robot not in puzzle.robots and robot not in reading.unsure for robot in reading.robots)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -61,13 +62,15 @@ class Video:
 def _checked(path: Path) -> Path:
     """An absolute path of an ordinary file, which FFmpeg cannot take for an address or a device."""
     try:
-        if path.exists() and not path.is_file():
-            raise InputError("not_a_file", "That is not a file. Name one video.")
-        with path.open("rb") as file:
-            is_empty = not file.read(1)
+        is_file = stat.S_ISREG(path.stat().st_mode)
+        if is_file:
+            with path.open("rb") as file:
+                is_empty = not file.read(1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise InputError("unreadable_file", f"The file cannot be read: {cause}.") from error
+    if not is_file:
+        raise InputError("not_a_file", "That is not a file. Name one video.")
     if is_empty:
         raise InputError("empty_file", "The file is empty.")
     if is_picture(path):

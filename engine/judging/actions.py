@@ -57,7 +57,7 @@ def _grabs(guess: Guess, evidence: Evidence) -> Iterator[Guess]:
         if guess.doing is Doing.HOLDING and robot is guess.robot:
             continue
         hand = evidence.hand_near(place)
-        if hand or (evidence.covers(place) and not evidence.hands):
+        if hand or (evidence.covers(place) and (evidence.is_crowded or not evidence.hands)):
             held = guess.fork(costs.GRAB + _haste_cost(evidence.speed(hand)))
             held.slowest = 0.0
             held.place, held.steadiness = place, 0.0
@@ -107,7 +107,7 @@ def _reach(guess: Guess, evidence: Evidence) -> float:
 
 def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     clues = _clues(guess, evidence)
-    shifts = [clue - guess.place for clue, _ in clues]
+    shifts = [clue - guess.place for clue, glimpsed in clues if glimpsed or not evidence.is_crowded]
     if guess.cost + costs.MOVE > limit or (shifts and max(map(abs, shifts)) < _CREEP):
         return
     last = guess.story.attempt.last
@@ -120,7 +120,7 @@ def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gues
             leaving = guess.fork(costs.MOVE + haste + costs.SAME_WAY_AGAIN * bool(goes_on))
             leaving.doing, leaving.course = Doing.SLIDING, course
             yield from _slides(leaving, evidence, limit)
-    if shifts and max(map(abs, shifts)) >= _SET_OFF and guess.cost + costs.CARRY <= limit:
+    if any(abs(clue - guess.place) >= _SET_OFF for clue, _ in clues) and guess.cost + costs.CARRY <= limit:
         lifted = guess.fork(costs.CARRY)
         lifted.doing = Doing.CARRYING
         lifted.bounds = (guess.place.real, guess.place.imag) * 2
@@ -166,9 +166,9 @@ def _advance(
             _move_to(slid, place, evidence)
             slid.weigh(evidence, 0j if glimpsed or along in (0, course.length) else heading)
             options.append(slid)
-    if not options:
+    if not options or (evidence.is_crowded and course is guess.course):
         options.append(guess.fork())
-        options[0].weigh(evidence)
+        options[-1].weigh(evidence)
     options.sort(key=lambda option: option.cost)
     # Only later frames can tell a robot that stays from a marker that is left behind.
     return options[:1] + [option for option in options[1:] if option.markers != options[0].markers][:1]
@@ -227,7 +227,10 @@ def _stop_on(course: Course, steps: int, guess: Guess, cost: float, evidence: Ev
     if guess.along < steps - _WOBBLE:
         cost += _sliding_cost(guess, course, steps, miss, evidence)
     was_followed = guess.farthest > 0 or bool(evidence.hands)
-    return _stop(guess, cost, guess.story.slid(course, steps, seen=was_followed), evidence)
+    # A move from a cell on which the robot was plainly not standing is only the least bad account.
+    is_far_fetched = guess.missed.get(guess.robot, 0.0) > costs.PLAINLY_MISSING
+    story = guess.story.doubted() if is_far_fetched else guess.story
+    return _stop(guess, cost, story.slid(course, steps, seen=was_followed), evidence)
 
 
 def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:

@@ -49,7 +49,9 @@ MISSING = 2.5
 MISSING_AT_HOME, MISSING_LONG_AT_HOME = 1.5, 0.2
 """A robot that was nudged on its marker is hard to tell from the marker, and stays so."""
 LONG_MISSING_SECONDS = 0.7
+PLAINLY_MISSING = 8.0
 NO_HAND = 2.5
+NO_HAND_IN_CROWD = 0.8
 PLAINLY_LET_GO = 5.0
 BLIND = 0.3
 LOST = 14.0

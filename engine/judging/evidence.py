@@ -13,7 +13,7 @@ from engine.pieces import SIZE, Cell, Color, Robots
 
 _CLEAR_SHARE = 0.4
 _CLEAR_SPREAD = 0.55
-_LEANING_DISTANCE = 1.3
+_TOUCHING, _LEANING = 1.3, 0.7
 
 
 class Spot(NamedTuple):
@@ -51,6 +51,8 @@ class Evidence:
             )
             for hand in sighting.hands
         ]
+        self.is_crowded = len(self.hands) > 1 and not all(hand.whole for hand in self.hands)
+        """Whether arms cross, so that a hand may be under one of them."""
         self.spots: dict[Color, list[Spot]] = {robot: [] for robot in homes}
         for robot, x, y, share, spread, maybe_marker in sighting.glimpses:
             if robot in homes:
@@ -85,7 +87,10 @@ class Evidence:
         if self.covers(place):
             return True
         others = (spot for other, spots in self.spots.items() if other is not robot for spot in spots)
-        return any(0.6 < abs(spot.place - place) < _LEANING_DISTANCE for spot in others)
+        if robot is Color.BLACK:
+            return any(0.6 < abs(spot.place - place) < _TOUCHING for spot in others)
+        lean = (place - self._below_camera) / self._camera_height
+        return any(abs(s.place - place) > 0.6 and abs(s.place + lean - place) < _LEANING for s in others)
 
     def clear_cell(self, robot: Color) -> Cell | None:
         """Where the robot plainly is, unless there are two things that might be it."""

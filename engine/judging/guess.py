@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from enum import Enum, auto
+from types import MappingProxyType
 
 from engine.judging import costs
 from engine.judging.courses import Course, cell_at
@@ -54,6 +55,8 @@ class Guess:
     """What this hold has earned by keeping still."""
     confirmed = witnessed = 0
     """A bit for each move: whether the robot was seen where it ends, and whether the hand was."""
+    missed: Mapping[Color, float] = MappingProxyType({})
+    """What each robot has cost by not being on its cell, since it was last seen there."""
     tumbled: Color | None = None
     tumble_paid = 0.0
     markers: tuple[tuple[Color, complex], ...] = ()
@@ -85,8 +88,10 @@ class Guess:
     def tell(self, story: Story) -> None:
         """Go on with a story that is a step further, or has started again."""
         kept = (1 << min(len(story.moves), len(self.story.moves))) - 1
-        self.story = story
         self.tumbled = None if self.tumbled is self.robot else self.tumbled
+        if story.places[self.robot] != self.story.places[self.robot]:
+            self.missed = {robot: paid for robot, paid in self.missed.items() if robot is not self.robot}
+        self.story = story
         self.confirmed &= kept
         self.witnessed &= kept
 
@@ -115,10 +120,19 @@ class Guess:
             elif not moving and (cost > costs.TUMBLED_FRAME or robot is self.tumbled):
                 cost = self._tumble_cost(robot, place, cost, evidence)
             self.cost += cost
-            if not moving and robot in story.latest and evidence.shows(robot, standing):
-                self.confirmed |= 1 << story.latest[robot]
+            if not moving:
+                self._note_standing(robot, standing, cost, evidence)
             if in_hand:
                 self._weigh_hand(evidence, heading, moving)
+
+    def _note_standing(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> None:
+        if evidence.shows(robot, place):
+            if robot in self.story.latest:
+                self.confirmed |= 1 << self.story.latest[robot]
+            if robot in self.missed:
+                self.missed = {other: paid for other, paid in self.missed.items() if other is not robot}
+        elif cost and not evidence.spots[robot]:
+            self.missed = {**self.missed, robot: self.missed.get(robot, 0.0) + cost}
 
     def _tumble_cost(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> float:
         """Being seen beside its cell costs a robot only so much in all."""
@@ -153,7 +167,7 @@ class Guess:
             return
         expected = self.place + self.grip
         hand = evidence.hand_near(expected)
-        most = costs.NO_HAND * evidence.weight
+        most = (costs.NO_HAND_IN_CROWD if evidence.is_crowded else costs.NO_HAND) * evidence.weight
         if not moving:
             self.slowest = min(self.slowest, evidence.speed(hand))
         if hand is None:

@@ -134,7 +134,8 @@ class Judge:
         best = self._best
         ending = best.story.ending or "failure"
         for robot in self._unaccounted(0.0):
-            if _hangs_on(best, robot) or (robot in self._watch.vanished and _needs_all_robots(best.story)):
+            is_missing = robot in self._watch.vanished or self._watch.clear_seconds > 0
+            if _hangs_on(best, robot) or (is_missing and _needs_all_robots(best.story)):
                 return words.unsure_of_robot(_moves(best), robot)
         return self._verdict([r for r in self._rivals(ending) if (r.story.ending or "failure") != ending])
 

@@ -135,7 +135,7 @@ class Background:
         cv2.accumulateWeighted(plan, self._model, rate, doubled(~busy))
 
         litter = _mask(self._unmoved_for > _LITTER_SECONDS) & ~(hands & self._on_board)
-        stale = (litter | self._bared_floor(seen, change)) & change.other
+        stale = (litter | self._ghosts(plan, change, hands)) & change.other
         if stale.any():
             stale = cv2.dilate(stale, disc(1)) & _mask(unmoved) & ~robots
             cv2.accumulateWeighted(plan, self._model, 1.0, doubled(stale))
@@ -146,11 +146,16 @@ class Background:
         cv2.accumulateWeighted(plan, self._model, 1.0, mask)
         self._derive()
 
-    def _bared_floor(self, seen: Pixels, change: Change) -> Pixels:
+    def _ghosts(self, plan: Pixels, change: Change, hands: Pixels) -> Pixels:
         """Where the background held a hand, and now the board's print shows."""
-        colorless = cv2.inRange(seen, (FLOOR_LEVEL * 0.8,) * 3, (FLOOR_LEVEL * 1.2,) * 3)
-        plain_before = _mask(self._print < _FAINTEST_PRINT * 4)
-        return colorless & plain_before & change.solid & self._on_board & _mask(self._unmoved_for > 0)
+        still = _mask(self._unmoved_for > 0) & self._on_board
+        if not (still & hands).any():
+            return still & hands
+        floor, known_floor = _floor(plan), _floor(self.picture)
+        now, before = (cv2.countNonZero(mask & hands & self._on_board) for mask in (floor, known_floor))
+        if now > max(1.5 * before, 0.5 * cv2.countNonZero(hands & self._on_board)):
+            return still & grown(hands, 2)
+        return still & floor & change.solid & _mask(self._print < _FAINTEST_PRINT * 4)
 
     def _scaled(self, plan: Pixels) -> Pixels:
         return cv2.transform(plan, np.diag(self._gain))
@@ -176,6 +181,12 @@ def _detail(plan: Pixels) -> Pixels:
     """The fine pattern of the brightness, limited so that a wall does not drown the grid lines beside it."""
     gray = cv2.cvtColor(plan, cv2.COLOR_BGR2GRAY).astype(np.float32)
     return np.clip(cv2.GaussianBlur(gray, (3, 3), 0) - cv2.blur(gray, (5, 5)), -7.0, 7.0)
+
+
+def _floor(plan: Pixels) -> Pixels:
+    """Where the plan has the floor's colour and some print."""
+    colorless = cv2.inRange(halved(plan), (FLOOR_LEVEL * 0.8,) * 3, (FLOOR_LEVEL * 1.2,) * 3)
+    return colorless & _mask(_local_mean(_detail(plan) ** 2) > _FAINTEST_PRINT * 4)
 
 
 def _local_mean(values: Pixels) -> Pixels:

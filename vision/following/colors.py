@@ -22,7 +22,6 @@ _USUAL = {
 
 _LEVELS = 32
 _DARK_NOISE = 12.0
-_FLOOR_TOLERANCE = 16.0
 _LEAST_VIVID = 0.22
 _KIN, _SAME = np.cos(np.radians(32)), np.cos(np.radians(15))
 SURE = 0x80
@@ -66,8 +65,6 @@ class Palette:
             shade = np.clip(color @ known / (known @ known + 1.0), 0.4 if robot in _USUAL else 0.65, 1.3)
             gaps[robot] = float(np.linalg.norm(color - shade * known))
         robot = min(gaps, key=gaps.__getitem__)
-        if np.abs(color - FLOOR_LEVEL).max() < min(_FLOOR_TOLERANCE, 2 * gaps[robot]):
-            return None
         return robot if gaps[robot] < max(25.0, 0.4 * float(np.linalg.norm(color - FLOOR_LEVEL))) else None
 
 

@@ -20,6 +20,7 @@ _PROOF_OF_NO_MARKER = 3
 _SIDE = 2 * REACH + 1
 _NUDGES = np.array([y * _SIDE + x for y in range(-2, 3) for x in range(-2, 3)])
 
+_DARK_NOISE = 20.0
 # Differences between looks, as a share of their brightness.
 _SAME, _ALIKE, _OTHER = 0.055, 0.11, 0.16
 
@@ -107,10 +108,14 @@ class Home:
             self.marker[:] = 0
 
     def _pixels(self, plan: Pixels) -> Pixels:
-        return cv2.blur(plan[self.window], (2, 2)).reshape(-1, 3) + np.float32(20)
+        return cv2.blur(plan[self.window], (2, 2)).reshape(-1, 3) + np.float32(1)
 
 
 def _difference(seen: Pixels, known: Pixels) -> float:
     """How unlike two looks are, whatever shadow lies on them. 0 is the same."""
     total = float(known.sum())
-    return float(cv2.norm(seen * (total / float(seen.sum())), known)) * known.size**0.5 / total
+    return (
+        float(cv2.norm(seen * (total / float(seen.sum())), known))
+        * known.size**0.5
+        / (total + _DARK_NOISE * known.size)
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from engine.board import Face
@@ -24,6 +25,7 @@ _FIRST_INTERVAL = 0.25
 _PATIENCE, _SHORT_PATIENCE = 5.0, 0.6
 """Seconds for which a better reading is awaited, after a poor one and after a likely one."""
 _LATEST_START = 30.0
+_MOST_CHECKED = 3
 _PROOF_OF_MOVE = 3
 """Frames that show a robot off its cell."""
 
@@ -47,49 +49,56 @@ class Opening(NamedTuple):
 
 def find_opening(frames: Frames, faces: Mapping[str, Face], *, needs_chip: bool) -> Opening:
     """The surest reading from before any robot has moved. Raises `InputError` if no frame shows a board."""
-    openings = _improving_openings(frames, faces, needs_chip)
-    for opening in reversed(openings):
+    openings = _first_openings(frames, faces, needs_chip)
+    last = openings[-1].reading
+    settled = [_opening(o.time, o.image, _settled_by(o.reading, last), needs_chip) for o in openings]
+    surest = sorted(settled, key=lambda opening: -min(SURE, opening.least_confidence) - opening.confidence)
+    for opening in [*surest[:_MOST_CHECKED], settled[0]]:
         if not _has_moved_before(opening, frames):
             return opening
-    return openings[0]._replace(confidence=0.0)
+    return settled[0]._replace(confidence=0.0)
 
 
-def _improving_openings(frames: Frames, faces: Mapping[str, Face], needs_chip: bool) -> list[Opening]:
+def _first_openings(frames: Frames, faces: Mapping[str, Face], needs_chip: bool) -> list[Opening]:
+    """Up to the first that is sure."""
     openings: list[Opening] = []
-    refusals: list[InputError] = []
+    refusal = InputError("no_frames", "The video has no frames.")
     due, latest = 0.0, _LATEST_START
     for time, image in frames:
         if time > latest:
             break
         if time < due:
             continue
-        due = time + max(_FIRST_INTERVAL, time / 8)
+        due = time + max(_FIRST_INTERVAL, time / 3 if openings else time / 8)
         try:
-            reading = read_table(image, faces=faces)
+            openings.append(_opening(time, image, read_table(image, faces=faces), needs_chip))
         except InputError as error:
-            refusals.append(error)
+            refusal = error
             continue
-        chip_confidence = reading.confidence["chip"] * bool(reading.chip) if needs_chip else 1.0
-        opening = Opening(time, image, reading, _confidence(reading), chip_confidence)
-        latest = min(latest, time + (_PATIENCE if opening.least_confidence < LIKELY else _SHORT_PATIENCE))
-        if not openings or _rank(opening) > _rank(openings[-1]):
-            openings.append(opening)
-        if opening.least_confidence >= SURE:
+        confidence = openings[-1].least_confidence
+        if confidence >= SURE:
             break
+        latest = min(latest, time + (_PATIENCE if confidence < LIKELY else _SHORT_PATIENCE))
     if not openings:
-        raise refusals[-1] if refusals else InputError("no_frames", "The video has no frames.")
+        raise refusal
     return openings
 
 
-def _rank(opening: Opening) -> float:
-    return opening.confidence * (opening.chip_confidence + 0.1)
-
-
-def _confidence(reading: Reading) -> float:
-    least = min(chance for part, chance in reading.confidence.items() if part != "chip")
+def _opening(time: float, image: Pixels, reading: Reading, needs_chip: bool) -> Opening:
+    confidence = min(chance for part, chance in reading.confidence.items() if part != "chip")
     # A robot that every game has is more likely under a hand than absent, and so may the fifth be.
-    absent = set(ROBOT_COLORS) - set(reading.robots)
-    return least * 0.99 * LIKELY if absent & {*CHIP_COLORS, *reading.unsure} else least
+    if (set(ROBOT_COLORS) - set(reading.robots)) & {*CHIP_COLORS, *reading.unsure}:
+        confidence *= 0.99 * LIKELY
+    chip_confidence = reading.confidence["chip"] * bool(reading.chip) if needs_chip else 1.0
+    return Opening(time, image, reading, confidence, chip_confidence)
+
+
+def _settled_by(reading: Reading, later: Reading) -> Reading:
+    """A later frame says nothing of where the robots began, but may bear out what does not move."""
+    agreed = [str(robot) for robot in ROBOT_COLORS if robot not in {*reading.robots, *later.robots}]
+    agreed += ["board"] * (reading.board == later.board) + ["chip"] * (reading.chip == later.chip)
+    surer = {part: max(reading.confidence[part], later.confidence[part]) for part in agreed}
+    return replace(reading, confidence={**reading.confidence, **surer})
 
 
 def _has_moved_before(opening: Opening, frames: Frames) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.judging import Glimpse
 from engine.pieces import SIZE, Cell, Color
-from vision.following.background import Background
+from vision.following.background import FLOOR_LEVEL, Background
 from vision.following.colors import SURE, Palette, label_of, very_color
 from vision.following.homes import Home, Look
 from vision.following.patches import Patch, find_patches, fit_robot
@@ -24,7 +24,10 @@ Found = Mapping[Color, list[Glimpse]]
 _CLEAR_SHARE = 0.5
 _GRIP_REACH = 2.5
 """Cells from a hand's fingers within which it may hold a robot."""
+_SHADOW = 1.6
+"""Cells from a robot within which a faint change may be its shadow."""
 _STRAY_SPREAD = 0.25
+_FLOOR_TOLERANCE = 16.0
 _CALM_SECONDS = 0.3
 
 
@@ -93,6 +96,9 @@ class RobotFinder:
         explained = self._outlines(chain(*found.values()), 2)
         explained |= _regions(home for home in self._homes.values() if not home.is_known_bare)
         strays = find_strays(scene, self._background.picture, explained, self.projection)
+        casters = [glimpse[1:3] for glimpse in chain(*found.values())]
+        casters += [home.place for robot, home in self._homes.items() if robot is not Color.BLACK]
+        strays = [s for s in strays if s.wiped > 0.4 or all(math.dist(s[:2], c) > _SHADOW for c in casters)]
         return sorted(strays, key=lambda stray: math.dist(stray[:2], self._last_stray) > 0.5)
 
     def _owner(self, stray: Stray, scene: Scene) -> Color | None:
@@ -101,7 +107,13 @@ class RobotFinder:
         for robot in self._homes:
             if (labels & label_of(robot) > 0).mean() > 0.5:
                 return robot
-        return self._palette.nearest(np.median(self._background.evened(scene.plan)[window][body], axis=0))
+        color, before = (
+            np.median(self._background.evened(plan)[window][body], axis=0)
+            for plan in (scene.plan, self._background.picture)
+        )
+        # Floor that has come out of a robot's shadow looks much like silver.
+        is_floor = np.abs(color - FLOOR_LEVEL).max() < _FLOOR_TOLERANCE < (color - before).mean() * 2
+        return None if is_floor else self._palette.nearest(color)
 
     def _choose(self, robot: Color, found: Found, scene: Scene, is_calm: bool) -> list[Glimpse]:
         """There is one robot of each colour: decide between its home and the patches elsewhere."""
@@ -133,9 +145,16 @@ class RobotFinder:
         look = home.look(scene.plan, self._outlines(near, 1))
         if look is Look.ROBOT:
             return True
-        # The fifth robot is too easily overlooked elsewhere to be placed by elimination alone.
-        possible = (Look.UNCLEAR,) if robot is Color.BLACK else (Look.UNCLEAR, Look.OTHER)
-        if by_elimination and look in possible and self._shows_color(robot, scene):
+        if look is Look.OTHER and not (scene.changed[home.window] & home.outline).any():
+            # The edge of an arm's shadow lies across it.
+            look = Look.UNCLEAR
+        # The fifth robot is too easily overlooked elsewhere to be placed by elimination.
+        if (
+            by_elimination
+            and robot is not Color.BLACK
+            and look is not Look.BARE
+            and self._shows_color(robot, scene)
+        ):
             home.note_robot(scene.plan)
             return True
         if look is Look.UNCLEAR:

@@ -29,6 +29,8 @@ class Stray(NamedTuple):
     y: float
     fill: float
     """The share of a robot's outline that has changed."""
+    wiped: float
+    """The share of that in which the board's print is gone, as it is not under a shadow."""
     body: Patch
 
 
@@ -72,4 +74,5 @@ def _grow(seed: Patch, difference: Pixels, unknown: Pixels, projection: Projecti
     x, y = to_place(seed.window[1].start + REACH + column), to_place(seed.window[0].start + REACH + row)
     if fill < _LEAST_FILL or different[ring].mean() > _MOST_AROUND or not (0 < x < SIZE and 0 < y < SIZE):
         return None
-    return Stray(round(x, 2), round(y, 2), round(fill, 2), seed._replace(mask=body, area=area))
+    wiped = cv2.countNonZero(body & seed.mask) / area
+    return Stray(round(x, 2), round(y, 2), round(fill, 2), wiped, seed._replace(mask=body, area=area))
