@@ -137,6 +137,7 @@ class Panel:
         deadline = time.monotonic() + _LAST_SOUND_SECONDS
         while (
             self._thread.is_alive()
+            and self.volume is not Volume.OFF
             and time.monotonic() < deadline
             and not self._playlist.is_free(self._clock())
         ):
