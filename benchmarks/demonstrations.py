@@ -1,6 +1,6 @@
 """Judge seeded demonstrations of every style and fault, rendered and put through real vision.
 
-    python -m benchmarks.demonstrations [--count 500] [--first-seed 2000] [--frame-rate 15] [--keep DIR]
+    python -m benchmarks.demonstrations [--count 500] [--first-seed 5000] [--frame-rate 15] [--keep DIR]
 
 Each is judged as `referee verify` judges a video: the board, the robots and the chip are read from it too.
 A success is right only with the true count, and if every move that is marked as seen was made.
@@ -67,7 +67,7 @@ def judge_seed(seed: int, frame_rate: float, keep: Path | None) -> tuple[Demonst
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--count", type=int, default=500)
-    parser.add_argument("--first-seed", type=int, default=2000)
+    parser.add_argument("--first-seed", type=int, default=5000)
     parser.add_argument("--frame-rate", type=float, default=15)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="export each try into DIR")
     options = parser.parse_args()

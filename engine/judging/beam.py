@@ -18,6 +18,8 @@ _DEPTH = 34.0
 """Guesses that cost this much more than the best are dropped."""
 _RESERVED = 6
 """Further places for guesses without a fault, so that a legal story outlives a bad stretch of frames."""
+_SPARES = {Doing.LOST: 1, Doing.CARRYING: 4}
+"""Further places for guesses that begin dear and pay off late."""
 _LOSING = 2
 _HOPELESS = max(costs.SUCCESS_MARGIN, costs.FAILURE_MARGIN) + 1
 
@@ -56,11 +58,11 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
     kept: list[Guess] = []
     scenes: dict[Hashable, float] = {}
     states = set()
-    has_lost = False
+    spares = dict(_SPARES)
     for guess in forks:
         if guess.cost > forks[0].cost + _DEPTH:
             break
-        is_spare = guess.doing is Doing.LOST and not has_lost
+        is_spare = spares.get(guess.doing, 0) > 0
         if len(kept) >= _WIDTH + _RESERVED * (guess.story.ending != "failure") and not is_spare:
             continue
         scene = guess.scene()
@@ -69,5 +71,6 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
             scenes.setdefault(scene, guess.cost)
             states.add((scene, guess.story.state))
             kept.append(guess)
-            has_lost |= is_spare
+            if is_spare:
+                spares[guess.doing] -= 1
     return kept
