@@ -8,6 +8,7 @@ import pytest
 
 from engine.pieces import CHIPS, Color
 from simulation.arms import Pose
+from simulation.room import Room
 from simulation.table import SimulatedTable, showroom
 from simulation.timeline import Flicker
 from vision.watching import Watcher
@@ -40,8 +41,8 @@ class Worker(Executor):
 
 
 class Scene:
-    def __init__(self, corners=None):
-        setting = showroom(Random(0), (1024, 768))
+    def __init__(self, corners=None, **changes):
+        setting = replace(showroom(Random(0), (1024, 768)), **changes)
         self.table, self.worker = SimulatedTable(0, setting, ROBOTS), Worker()
         self.watcher = Watcher(self.worker, corners=corners and corners(setting))
         self.spoil = lambda image: image
@@ -112,6 +113,17 @@ def test_what_a_resting_hand_hides_is_unsure_and_not_gone(scene):
     assert seen.board == scene.table.board
     scene.move_hand()
     assert [(seen.robots, seen.chip) for seen in scene.run(1.5)] == [(ROBOTS, CHIP)]
+
+
+def test_a_hand_that_pauses_with_a_robot_at_the_near_edge_is_waited_for():
+    scene = Scene(room=Room("plain", (215, 215, 215)))
+    scene.run(0.4)
+    scene.table.place({Color.YELLOW: (4, 15)})
+    hand, end = scene.table.timeline.hands[0], scene.table.busy_until
+    hand.motion.glide(end, end + 0.1, Pose(4.5, 15.5, 1))
+    assert scene.run(2) == []
+    scene.move_hand()
+    assert [seen.robots[Color.YELLOW] for seen in scene.run(1.3)] == [(4, 15)]
 
 
 def test_an_arm_that_fidgets_on_the_board_does_not_hold_the_game_up(scene):

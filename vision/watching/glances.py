@@ -11,7 +11,10 @@ from engine.pieces import SIZE
 CELL = 4
 """Pixels to a cell."""
 
-_SIDE = SIZE * CELL
+_MARGIN = 2
+"""Cells of table on each side: a hand that holds a robot at the edge lies mostly off the board."""
+_SIDE = (SIZE + 2 * _MARGIN) * CELL
+_BOARD = (slice(_MARGIN * CELL, -_MARGIN * CELL),) * 2
 _SAMPLES = 4
 _FLOOR_LEVEL = 170.0
 _DARKEST = 12.0
@@ -29,18 +32,23 @@ class Glancer:
     def __init__(self, view: BoardView) -> None:
         self.view = view
         self._maps = cv2.convertMaps(
-            view.pixel_map(CELL * _SAMPLES), None, cv2.CV_16SC2, nninterpolation=True
+            view.pixel_map(CELL * _SAMPLES, _MARGIN), None, cv2.CV_16SC2, nninterpolation=True
         )
 
     def glance(self, image: np.ndarray) -> np.ndarray:
         """The board from above, with the floor at one grey whatever the lamp."""
-        sampled = cv2.remap(image, self._maps[0], None, cv2.INTER_NEAREST)
+        sampled = cv2.remap(image, self._maps[0], None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
         for _ in range(2):
             sampled = cv2.resize(sampled, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         small = cv2.blur(sampled, (2, 2))
-        middles = np.sort(small[CELL // 2 :: CELL, CELL // 2 :: CELL].reshape(-1, 3), axis=0)
+        middles = np.sort(small[_BOARD][CELL // 2 :: CELL, CELL // 2 :: CELL].reshape(-1, 3), axis=0)
         floor = np.maximum(middles[len(middles) * 2 // 3], _DARKEST)
         return cv2.transform(small.astype(np.float32), np.diag(_FLOOR_LEVEL / floor))
+
+
+def is_dark(glance: np.ndarray) -> bool:
+    """Whether there was too little light to bring the floor to its grey."""
+    return float(glance[_BOARD].mean()) < _FLOOR_LEVEL / 2
 
 
 def changes(one: np.ndarray, other: np.ndarray) -> np.ndarray:
@@ -53,9 +61,10 @@ def changes(one: np.ndarray, other: np.ndarray) -> np.ndarray:
 
 
 def differs(one: np.ndarray, other: np.ndarray) -> bool:
-    if cv2.norm(one, other, cv2.NORM_INF) <= _DIFFERENT:
+    """Whether anything on the board does. What happens beside it is none of the game's business."""
+    if cv2.norm(one[_BOARD], other[_BOARD], cv2.NORM_INF) <= _DIFFERENT:
         return False
-    return cv2.countNonZero(changes(one, other)) >= _FEWEST_PIXELS
+    return cv2.countNonZero(changes(one, other)[_BOARD]) >= _FEWEST_PIXELS
 
 
 def only_fidgets(arm: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
@@ -65,26 +74,28 @@ def only_fidgets(arm: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
         changed, cv2.compare(cv2.dilate(arm.astype(np.uint8), _JOINING), 0, cv2.CMP_EQ)
     )
     is_slight = cv2.countNonZero(changed) < _FIDGET * int(arm.sum())
-    return is_slight and cv2.countNonZero(elsewhere) < _FEWEST_PIXELS
+    return is_slight and cv2.countNonZero(elsewhere[_BOARD]) < _FEWEST_PIXELS
 
 
 def arms(now: np.ndarray, bare: np.ndarray) -> np.ndarray:
-    """A mask of the changes that are too large for a piece, and reach in from the edge."""
+    """A mask of the changes that are too large for a piece, and reach onto the board from beside it."""
     joined = cv2.morphologyEx(changes(now, bare), cv2.MORPH_CLOSE, _JOINING)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(joined)
     left, top, width, height, area = boxes.T
-    at_edge = (np.minimum(left, top) <= CELL) | (np.maximum(left + width, top + height) >= _SIDE - CELL)
-    is_arm = at_edge & (area >= _ARM_AREA)
+    at_edge = (np.minimum(left, top) <= _MARGIN * CELL) | (
+        np.maximum(left + width, top + height) >= _SIDE - _MARGIN * CELL
+    )
+    on_board = np.bincount(labels[_BOARD].ravel(), minlength=len(area))
+    is_arm = at_edge & (area >= _ARM_AREA) & (on_board >= CELL * CELL)
     # Where `bare` was the less like a floor, an arm has gone rather than come.
     oddness = np.abs(now - _FLOOR_LEVEL).sum(axis=2) - np.abs(bare - _FLOOR_LEVEL).sum(axis=2)
-    is_arm &= np.bincount(labels.ravel(), oddness.ravel(), len(is_arm)) > -_DIFFERENT * area
+    is_arm &= np.bincount(labels[_BOARD].ravel(), oddness[_BOARD].ravel(), len(area)) > -_DIFFERENT * on_board
     is_arm[0] = False
     return is_arm[labels]
 
 
 def near(mask: np.ndarray, place: tuple[float, float], reach: float) -> bool:
     """Whether the mask has anything within so many cells of a place on the board."""
-    columns, rows = (
-        slice(max(0, round((n - reach) * CELL)), max(0, round((n + reach) * CELL))) for n in place
-    )
+    x, y = (n + _MARGIN for n in place)
+    columns, rows = (slice(max(0, round((n - reach) * CELL)), round((n + reach) * CELL)) for n in (x, y))
     return bool(mask[rows, columns].any())

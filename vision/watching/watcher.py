@@ -20,7 +20,7 @@ from engine.errors import InputError
 from engine.faces import FACES
 from engine.sightings import TableSeen
 from vision.reading import Reading
-from vision.watching.glances import Glancer, arms, changes, differs, near, only_fidgets
+from vision.watching.glances import Glancer, arms, changes, differs, is_dark, near, only_fidgets
 from vision.watching.survey import Findings, Shot, Survey
 
 REST_SECONDS = 0.4
@@ -120,6 +120,8 @@ class Watcher:
             if follower.follow(image) is not before:
                 glance = self._glance(follower.view, image)
                 has_changed = self._has_changed(glance)
+                if self.is_at_rest and self._arms is None and not has_changed:
+                    self._bare = glance  # The table beside a bumped board looks different.
             self._lost_since = min(self._lost_since, time) if follower.lost_frames else math.inf
             if has_changed:
                 self._note_movement(glance, Shot(image, follower.view, time))
@@ -127,9 +129,10 @@ class Watcher:
             self._calm_at = time
 
     def _has_changed(self, glance: np.ndarray) -> bool:
-        if not differs(glance, self._anchor):
-            return False
-        return self._arms is None or not only_fidgets(self._arms, glance, self._anchor)
+        if self._arms is None:
+            return differs(glance, self._anchor)
+        has_moved = differs(glance, self._anchor) and not only_fidgets(self._arms, glance, self._anchor)
+        return has_moved or not arms(glance, self._bare).any()
 
     def _note_movement(self, glance: np.ndarray, shot: Shot) -> None:
         self._anchor, self._moved_at = glance, shot.time
@@ -161,7 +164,8 @@ class Watcher:
             return waited >= SEARCH_SECONDS
         if self.is_at_rest:
             return waited >= self._check_after
-        rest = rest_seconds if self._arms is None else ARM_REST_SECONDS
+        is_arm = self._arms is not None and not is_dark(self._anchor)
+        rest = ARM_REST_SECONDS if is_arm else rest_seconds
         return time - self._moved_at >= rest or time - self._calm_at >= RESTLESS_SECONDS
 
     def _start_survey(self, image: np.ndarray, time: float) -> None:
