@@ -23,7 +23,7 @@ _FACE_UP = [Print.CHIP, Print.TARGET]
 # its being that target's own chip, against any one other.
 _ON_A_TARGET = 0.03
 _OWN_CHIP = 100.0
-_SWIRL_OUT_OF_PLACE = 0.08
+_OUT_OF_PLACE = 0.05
 _LEAST_CHROMA_SPREAD = 10
 _LEAST_CONTRAST = 100
 
@@ -107,9 +107,8 @@ def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
         chance, likeness = seen.kinds[Print.CHIP], seen.chips[CHIPS.index(own)]
         presence = _weighted(chance, _ON_A_TARGET)
         if own == VORTEX and likeness > 0.5:
-            # This chip is the same picture as its target: only a swirl out of place gives it away.
-            shift = np.linalg.norm(seen.middles - 0.5 - targets[index].cell)
-            presence = _weighted(chance, _ON_A_TARGET * (0.3 if shift < _SWIRL_OUT_OF_PLACE else 30))
+            # This chip is the same picture as its target. Only a swirl out of place hints at it.
+            presence = 0.4 if _is_out_of_place(scan, targets, index) else _weighted(presence, 0.3)
         if likeness > 0.05:
             candidates.append(
                 _Candidate(presence, own, _weighted(likeness, _OWN_CHIP), tuple(seen.middles.tolist()))
@@ -117,6 +116,15 @@ def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
         else:  # Perhaps a stray chip, perhaps a misreading: it is never the answer, but it is a doubt.
             candidates.append(_Candidate(presence * 0.45, own, 0.0, tuple(seen.middles.tolist())))
     return candidates
+
+
+def _is_out_of_place(scan: Symbols, targets: list[Target], index: int) -> bool:
+    """Whether a symbol is farther off its cell's middle than an error in the grid would put it."""
+    middles = np.array([target.cell for target in targets]) + 0.5
+    shifts = np.linalg.norm(scan.middles - middles, axis=1)
+    others = scan.kinds[:, Print.TARGET] > 0.9
+    others[index] = False
+    return bool(shifts[index] > _OUT_OF_PLACE + 1.5 * np.percentile([0, *shifts[others]], 75))
 
 
 def _weighted(chance: float, prior_odds: float) -> float:

@@ -70,11 +70,12 @@ def read_table(
     if flat.brightness < _DARKEST_FLOOR:
         raise refusal("too_dark")
     if board is None:
-        sections = read_sections(see_prints(flat), faces)
+        prints = see_prints(flat)
+        if sum(odds > 0 for odds in prints.walls.values()) < _FEWEST_WALLS:
+            raise refusal("other_game")
+        sections = read_sections(prints, faces)
         found = tuple(section.face for section in sections)
         board = Board.from_faces(found)
-        if len(board.walls) < _FEWEST_WALLS:
-            raise refusal("other_game")
         board_confidence = float(np.prod([section.confidence for section in sections]))
     else:
         found, board_confidence = faces_of(board, faces), 1.0

@@ -2,22 +2,20 @@
 
 import argparse
 import time
-from collections.abc import Mapping
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from engine.board import Face
 from engine.errors import InputError
 from engine.names import chip_name
-from engine.notation import Json, board_json, chip_json, goal_json, robots_json
 from engine.pieces import cell_name
+from referee.api.reading import reading_json
 from referee.cli.output import add_json_flag, draw_board, print_json, report_error
 from referee.pictures import load_picture
 from referee.puzzle_files import doubt_sentence
 from referee.saved_faces import CORNERS, face_path, load_faces, save_face
-from referee.settings import add_settings_flags, chosen_settings, load_settings
+from referee.settings import add_settings_flags, chosen_settings
 from vision.overlay import draw_reading
 from vision.reading import Reading, read_table
 
@@ -73,25 +71,6 @@ def run(options: argparse.Namespace) -> int:
                 flush=True,
             )
     return status
-
-
-def read_picture(path: str | Path, faces: Mapping[str, Face] | None = None) -> Reading:
-    """Read a file. Unless `faces` are given, the user's own are taken from the usual data folder."""
-    return read_table(load_picture(path).image, faces=faces or load_faces(load_settings().server.data))
-
-
-def reading_json(reading: Reading, scale: float = 1.0) -> Json:
-    """`scale` is that of the `Picture`, so that the corners are in the file's pixels."""
-    goal = reading.board.goal(reading.chip) if reading.chip else None
-    return {
-        "corners": reading.view.scaled(scale).corners.round(1).tolist(),
-        **board_json(reading.board),
-        "robots": robots_json(reading.robots),
-        "chip": chip_json(reading.chip),
-        **({"target": goal and goal_json(goal)} if reading.chip else {}),
-        "unsure": sorted(reading.unsure),
-        "confidence": {part: round(chance, 3) for part, chance in reading.confidence.items()},
-    }
 
 
 def _corner_and_name(text: str) -> tuple[str, str]:

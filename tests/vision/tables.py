@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from calibration import BoardView
+from calibration import find_board
 from engine.faces import FACES
 from engine.pieces import Color
 from simulation.studio import Studio, random_setting
@@ -24,6 +24,14 @@ def studio(faces=tuple(FACES[name] for name in SECTIONS), silver=False):
     return Studio(replace(setting, look=replace(setting.look, silver=silver)))
 
 
+@cache
+def _view(table):
+    view = find_board(table.photograph([Plate()], Random(0)))
+    return min(
+        map(view.turned, range(4)), key=lambda turned: np.abs(turned.corners - table.setting.corners).max()
+    )
+
+
 def standing(robots=ROBOTS):
     return [Robot(color, x + 0.5, y + 0.5) for color, (x, y) in robots.items()]
 
@@ -32,7 +40,7 @@ def photograph(things, table=None):
     """The picture, and its view with north as the simulation has it."""
     table = table or studio()
     image = table.photograph([Plate(), *things], Random(0))
-    return image, BoardView.from_corners(np.array(table.setting.corners), SIZE)
+    return image, _view(table)
 
 
 def read(things, table=None, **options):

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from engine.pieces import CHIPS, Chip, Color, Shape
+from engine.pieces import CHIPS, VORTEX, Chip, Color, Shape
 from simulation.things import CARD, SandTimer, Token
 from tests.vision.tables import photograph, standing, studio
 from vision.flat import FlatBoard
@@ -28,10 +28,15 @@ def test_each_chip_is_read_anywhere_on_the_plate_at_any_turn(chip):
     assert read_chip([Token(chip, *random.uniform(7.5, 8.5, 2), CARD, random.uniform(0, 7))]) == (chip, False)
 
 
-@pytest.mark.parametrize("chip", [RED_MOON, CHIPS[-1]], ids=str)
+@pytest.mark.parametrize("chip", CHIPS[:-1:5], ids=str)
 def test_a_chip_may_lie_on_its_own_target(chip):
     x, y = studio().setting.board.goal(chip).cell
     assert read_chip([Token(chip, x + 0.5, y + 0.5, 0, 1.0)]) == (chip, False)
+
+
+def test_the_vortex_chip_askew_on_the_vortex_is_unsure():
+    x, y = studio().setting.board.goal(VORTEX).cell
+    assert read_chip([Token(VORTEX, x + 0.63, y + 0.4, 0, 1.0)])[1]
 
 
 @pytest.mark.parametrize(
