@@ -1,0 +1,22 @@
+"""A camera referee for Ricochet Robots. These five names are public; docs/commands.md describes them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from engine.errors import RefereeError
+
+if TYPE_CHECKING:
+    from referee.api.judging import check, verify
+    from referee.api.reading import read
+    from referee.api.solving import solve
+
+__all__ = ["RefereeError", "check", "read", "solve", "verify"]
+
+_HOMES = {"check": "judging", "verify": "judging", "read": "reading", "solve": "solving"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that the solver's process and `referee check` do not load OpenCV."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'referee' has no attribute {name!r}")
+    return getattr(import_module(f"referee.api.{_HOMES[name]}"), name)

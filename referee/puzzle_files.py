@@ -6,11 +6,12 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 
 from engine.board import Puzzle
 from engine.errors import InputError
-from engine.notation import goal_of, make_puzzle, read_chip, read_puzzle
+from engine.notation import goal_of, invalid, make_puzzle, read_chip, read_puzzle
 from engine.pieces import Chip
 from engine.rules import PRESETS, Rules
 from referee.cli.output import report_error
@@ -43,7 +44,13 @@ def add_puzzle_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_rules(options: argparse.Namespace) -> Rules:
-    return PRESETS[options.rules]
+    return named_rules(options.rules)
+
+
+def named_rules(name: str) -> Rules:
+    if str(name).lower() not in PRESETS:
+        raise invalid("rules", name, "one of " + ", ".join(PRESETS))
+    return PRESETS[name.lower()]
 
 
 def answer_each(
@@ -83,11 +90,12 @@ def read_puzzles(path: str | Path, chip: Chip | None = None) -> Iterator[Entry]:
             raise InputError("no_puzzle", "The input is no puzzle in JSON. Give a picture by its file name.")
         yield _read_picture(Path(path), chip)
         return
-    values = list(_json_values(text))
-    if not values:
+    values = _json_values(text)
+    first = list(islice(values, 2))
+    if not first:
         raise InputError("no_puzzle", "The file holds no puzzle.")
-    for line, value in values:
-        yield _entry(value, name if len(values) == 1 else f"{name}:{line}", chip)
+    for line, value in chain(first, values):
+        yield _entry(value, name if len(first) == 1 else f"{name}:{line}", chip)
 
 
 def _read_bytes(path: str | Path) -> bytes:
@@ -127,6 +135,10 @@ def _json_values(text: str) -> Iterator[tuple[str, object]]:
             resume = _NEXT_PUZZLE.search(text, start + 1)
             at = resume.start() if resume else len(text)
             value = _not_json(error, line, at)
+        except MemoryError:
+            raise InputError(
+                "file_too_large", f"Line {line} is too large for the memory. Split it."
+            ) from None
         if isinstance(value, list):
             yield from ((f"{line}.{number}", item) for number, item in enumerate(value, 1))
         else:
@@ -141,6 +153,14 @@ def _not_json(error: Exception, line: int, end: int) -> InputError:
     return InputError(
         "not_json", f"Line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}."
     )
+
+
+def puzzle_and_doubts(value: object, target: object = None) -> tuple[Puzzle, tuple[str, ...]]:
+    """One puzzle that is already parsed, with a chip in any of its forms."""
+    entry = _entry(value, "", None if target is None else read_chip(target))
+    if isinstance(entry.puzzle, InputError):
+        raise entry.puzzle
+    return entry.puzzle, entry.unsure
 
 
 def _entry(value: object, default_id: str, chip: Chip | None) -> Entry:
@@ -164,12 +184,12 @@ def _entry(value: object, default_id: str, chip: Chip | None) -> Entry:
 
 def _read_picture(path: Path, chip: Chip | None) -> Entry:
     # Imported here, so that a puzzle file does not wait for OpenCV.
-    from referee.cli.read import read_picture
+    from referee.api.reading import read_picture
     from referee.pictures import is_picture
 
     if not is_picture(path):
         raise InputError("no_puzzle", "The file is neither a puzzle in JSON nor a picture.")
-    reading = read_picture(path)
+    reading, _ = read_picture(path)
     wanted = chip or reading.chip
     if wanted is None:
         raise InputError("no_target", "No chip can be seen in the picture. Name one with --target.")

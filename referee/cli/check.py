@@ -4,9 +4,8 @@ import argparse
 import time
 
 from engine.board import Puzzle
-from engine.game.commands import read_bid
-from engine.notation import read_pushes, verdict_json
-from engine.reasons import in_doubt, judge_pushes
+from engine.notation import verdict_json
+from referee.api.judging import judge_typed
 from referee.cli.output import add_json_flag, describe_verdict, draw_board, print_json
 from referee.puzzle_files import Entry, add_puzzle_flags, answer_each, chosen_rules, doubt_sentence
 
@@ -29,12 +28,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _answer(options: argparse.Namespace, entry: Entry, puzzle: Puzzle) -> None:
-    bid, pushes = read_bid(options.bid), read_pushes(options.moves)
     begun = time.perf_counter()
-    verdict = judge_pushes(puzzle, chosen_rules(options), bid, pushes, ended=True).verdict
-    assert verdict is not None
-    if entry.unsure:
-        verdict = in_doubt(verdict)
+    verdict = judge_typed(puzzle, chosen_rules(options), options.bid, options.moves, entry.unsure)
     if options.json:
         print_json(
             {"id": entry.id, **verdict_json(verdict), "ms": round((time.perf_counter() - begun) * 1000, 3)}

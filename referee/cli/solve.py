@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 from engine.board import Puzzle
 from engine.names import robot_name
-from engine.notation import Json, move_json
 from engine.pieces import cell_name
-from engine.solver import Limit, Solution
+from referee.api.solving import MEGABYTES, SECONDS, solution_json, summary
 from referee.cli.output import add_json_flag, draw_board, list_moves, print_json
 from referee.puzzle_files import (
     Entry,
@@ -17,8 +16,6 @@ from referee.puzzle_files import (
     doubt_sentence,
 )
 from referee.solving.timed import solve_within
-
-_CURES = {Limit.TIME: "--time-limit", Limit.MEMORY: "--memory-limit"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,14 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--time-limit",
         type=_number_from(0.001),
-        default=60.0,
+        default=SECONDS,
         metavar="SECONDS",
         help="for each puzzle (default: %(default)g)",
     )
     parser.add_argument(
         "--memory-limit",
         type=_number_from(2),
-        default=256,
+        default=MEGABYTES,
         metavar="MB",
         help="for the search and its tables (default: %(default)g)",
     )
@@ -64,33 +61,14 @@ def _answer(options: argparse.Namespace, entry: Entry, puzzle: Puzzle) -> None:
         puzzle, chosen_rules(options), seconds=options.time_limit, megabytes=int(options.memory_limit)
     )
     if options.json:
-        doubts = {"unsure": entry.unsure} if entry.unsure else {}
-        print_json({"id": entry.id, **_solution_json(solution), "ms": round(seconds * 1000, 3), **doubts})
+        print_json({"id": entry.id, **solution_json(solution, entry.unsure), "ms": round(seconds * 1000, 3)})
         return
     goal = puzzle.goal
     paragraphs = [
         f"{entry.id}: {robot_name(goal.color)} to {cell_name(goal.cell)}, {options.rules} rules",
         draw_board(puzzle.board, puzzle.robots, goal),
         list_moves(solution.moves),
-        _summary(solution),
+        summary(solution),
         doubt_sentence(entry.unsure) if entry.unsure else "",
     ]
     print("\n".join(filter(None, paragraphs)), end="\n\n", flush=True)
-
-
-def _solution_json(solution: Solution) -> Json:
-    if solution.limit:
-        return {"error": _summary(solution), "code": f"{solution.limit}_limit", "at_least": solution.at_least}
-    return {"count": solution.count, "moves": [move_json(move) for move in solution.moves]}
-
-
-def _summary(solution: Solution) -> str:
-    if solution.impossible:
-        return "There is no way."
-    moves = f"{solution.at_least} move{'' if solution.at_least == 1 else 's'}"
-    if solution.limit:
-        return (
-            f"Stopped at the {solution.limit} limit: any way takes at least {moves}. "
-            f"Raise {_CURES[solution.limit]} to look further."
-        )
-    return f"The shortest way takes {moves}."

@@ -2,18 +2,14 @@
 
 import argparse
 import time
-from dataclasses import replace
 from pathlib import Path
 
-from engine.board import Puzzle
 from engine.errors import InputError
-from engine.game.commands import read_bid
-from engine.notation import goal_of, make_puzzle, read_chip, verdict_json
-from engine.rules import CLASSIC, PRESETS
-from engine.verdict import Verdict
+from engine.notation import verdict_json
+from referee.api.judging import judge_file
 from referee.cli.output import add_json_flag, describe_verdict, draw_board, print_json, report_error
 from referee.puzzle_files import add_puzzle_flags
-from referee.try_file import SUFFIX, RecordedTry, is_try_file, read_try, write_try
+from referee.try_file import SUFFIX, RecordedTry, write_try
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +31,11 @@ def run(options: argparse.Namespace) -> int:
     for name in options.files:
         begun = time.perf_counter()
         try:
-            puzzle, verdict = _verify(name, options)
+            recorded, verdict = judge_file(
+                name, options.bid, options.rules, options.target, keep_sightings=bool(options.export)
+            )
+            if options.export:
+                _export(options.export, recorded)
         except InputError as error:
             status = report_error(options, "file", name, error)
             continue
@@ -43,46 +43,10 @@ def run(options: argparse.Namespace) -> int:
             milliseconds = round((time.perf_counter() - begun) * 1000, 1)
             print_json({"file": name, **verdict_json(verdict), "ms": milliseconds})
         else:
+            puzzle = recorded.puzzle
             board = draw_board(puzzle.board, puzzle.robots, puzzle.goal)
             print(name, board, describe_verdict(verdict), sep="\n", flush=True)
     return status
-
-
-def _verify(name: str, options: argparse.Namespace) -> tuple[Puzzle, Verdict]:
-    recorded = _replay(name, options) if is_try_file(name) else _watch(name, options)
-    assert recorded.verdict is not None
-    if options.export:
-        _export(options.export, recorded)
-    return recorded.puzzle, recorded.verdict
-
-
-def _replay(name: str, options: argparse.Namespace) -> RecordedTry:
-    recorded = read_try(name)
-    if options.bid is not None:
-        recorded = replace(recorded, bid=read_bid(options.bid))
-    if options.rules:
-        recorded = replace(recorded, rules=PRESETS[options.rules])
-    if options.target is not None:
-        chip = read_chip(options.target)
-        board, robots = recorded.puzzle.board, recorded.puzzle.robots
-        recorded = replace(recorded, puzzle=make_puzzle(board, robots, goal_of(board, chip)))
-    return replace(recorded, verdict=recorded.judged())
-
-
-def _watch(name: str, options: argparse.Namespace) -> RecordedTry:
-    # Imported here, so that an exported try does not wait for OpenCV.
-    from referee.saved_faces import load_faces
-    from referee.settings import load_settings
-    from referee.video_judging import judge_video
-    from referee.videos import Video
-
-    video = Video(name)
-    if options.bid is None:
-        raise InputError("no_bid", "Say how many moves were bid, with --bid.")
-    rules = PRESETS[options.rules] if options.rules else CLASSIC
-    faces = load_faces(load_settings().server.data)
-    bid, chip = read_bid(options.bid), None if options.target is None else read_chip(options.target)
-    return judge_video(video, rules, bid, chip=chip, faces=faces, keep_sightings=bool(options.export))
 
 
 def _export(path: Path, recorded: RecordedTry) -> None:

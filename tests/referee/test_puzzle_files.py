@@ -38,7 +38,7 @@ def read_seen(tmp_path, monkeypatch):
 
     def read_seen(seen_chip, unsure, chip=None):
         reading = SimpleNamespace(board=PUZZLE.board, robots=PUZZLE.robots, chip=seen_chip, unsure=unsure)
-        monkeypatch.setattr("referee.cli.read.read_picture", lambda path: reading)
+        monkeypatch.setattr("referee.api.reading.read_picture", lambda path: (reading, 1.0))
         Image.new("RGB", (8, 8)).save(tmp_path / "table.png")
         return list(read_puzzles(tmp_path / "table.png", chip))
 

@@ -1,0 +1,1 @@
+"""What the commands do, without their flags and printing. `referee` exports the public part."""
