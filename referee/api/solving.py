@@ -17,7 +17,7 @@ def solve(
     seconds: float = SECONDS,
     megabytes: int = MEGABYTES,
 ) -> Json:
-    """A shortest way. `count` is None if there is none; at a limit there is `error` and `at_least` instead."""
+    """A shortest way. `count` is None if there is none; a limit gives `error` and `at_least` instead."""
     position, unsure = puzzle_and_doubts(puzzle, target)
     if not isinstance(seconds, int | float) or not 0 < seconds <= 1e9:
         raise invalid("seconds", seconds, "a number above 0")
