@@ -3,8 +3,10 @@
 Reading a game only lays those fields over each other, so a later release never judges an old game again.
 """
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, replace
+from functools import lru_cache
 from typing import Any
 
 from cattrs.preconf.json import make_converter
@@ -26,12 +28,18 @@ def _read_move(data: Json) -> Move:
     return Move(Color(data["robot"]), direction, tuple(data["from"]), tuple(data["to"]), data["seen"])
 
 
+@lru_cache(maxsize=8)
+def _read_board(text: str) -> Board:
+    """Every round of a game holds the same board, and reading it is most of the work."""
+    return notation.read_board(json.loads(text))
+
+
 def _use_notation(kind: type, write: Callable[[Any], object], read: Callable[[Any], object]) -> None:
     _converter.register_unstructure_hook(kind, write)
     _converter.register_structure_hook(kind, lambda data, _: read(data))
 
 
-_use_notation(Board, notation.board_json, notation.read_board)
+_use_notation(Board, notation.board_json, lambda data: _read_board(json.dumps(data)))
 _use_notation(Chip, str, notation.read_chip)
 _use_notation(Goal, notation.goal_json, lambda data: Goal(tuple(data["cell"]), Color(data["color"])))
 _use_notation(Move, lambda move: {**notation.move_json(move), "seen": move.seen}, _read_move)
