@@ -13,6 +13,9 @@ _WORTH_A_LOOK = 0.03
 _MOST_FIGURES = 16
 # Two feet cannot be closer than a robot's width of 0.8 cells.
 _SAME_FIGURE = 0.5
+_STEEP = 0.8
+_BEHIND = 1.35
+_HIDDEN_FOOT_ERROR = 0.08
 
 # The closer looks: shifted, turned and mirrored a little, so that their disagreement shows doubt.
 _SHIFTS = 0.09 * turned_axes(np.arange(8) * 3 * np.pi / 4)[:, :, 0]
@@ -36,7 +39,7 @@ class _Looks(NamedTuple):
 
 
 def find_figures(flat: FlatBoard, points: np.ndarray) -> tuple[list[Figure], np.ndarray]:
-    """The figures near these points, likeliest first, and the chance that each point is covered."""
+    """The figures near these points, and the chance that each point is covered."""
     scan = _look(flat, points, np.eye(2))
     feet = scan.feet[_distinct(scan, 2 * _MOST_FIGURES, _SAME_FIGURE / 2)]
     if len(feet):
@@ -44,15 +47,35 @@ def find_figures(flat: FlatBoard, points: np.ndarray) -> tuple[list[Figure], np.
         feet = closer.feet[_distinct(closer, _MOST_FIGURES, _SAME_FIGURE)]
     if not len(feet):
         return [], scan.covered
-    looks = _look(flat, (feet[:, None] + _SHIFTS).reshape(-1, 2), np.tile(_VIEWS, (len(feet), 1, 1)))
-    each = _Looks(*(part.reshape(len(feet), len(_VIEWS), -1) for part in looks))
+    figures = _study(flat, feet)
+    return figures + _behind(flat, figures), scan.covered
+
+
+def _study(flat: FlatBoard, points: np.ndarray) -> list[Figure]:
+    looks = _look(flat, (points[:, None] + _SHIFTS).reshape(-1, 2), np.tile(_VIEWS, (len(points), 1, 1)))
+    each = _Looks(*(part.reshape(len(points), len(_VIEWS), -1) for part in looks))
     mean = _Looks(*(part.mean(1) for part in each))
     spreads = each.feet.std(1).max(1)
-    figures = [
+    return [
         Figure(mean.feet[n], float(spreads[n]), mean.chances[n], float(mean.covered[n, 0]))
         for n in _distinct(mean, _MOST_FIGURES, _SAME_FIGURE)
     ]
-    return figures, scan.covered
+
+
+def _behind(flat: FlatBoard, figures: list[Figure]) -> list[Figure]:
+    """In a steep view a robot shows only its head behind another, which draws every nearer look to itself."""
+    found: list[Figure] = []
+    for front in figures:
+        lean = flat.lean(front.foot)
+        if np.linalg.norm(lean) < _STEEP or front.chances[RobotOutput.NO_ROBOT] > 0.5:
+            continue
+        for figure in _study(flat, (front.foot + _BEHIND * lean / np.linalg.norm(lean))[None]):
+            is_apart = all(
+                np.linalg.norm(figure.foot - other.foot) > _SAME_FIGURE for other in figures + found
+            )
+            if is_apart and figure.chances.argmax() not in (front.chances.argmax(), RobotOutput.NO_ROBOT):
+                found.append(figure._replace(spread=figure.spread + _HIDDEN_FOOT_ERROR))
+    return found
 
 
 def _look(flat: FlatBoard, points: np.ndarray, views: np.ndarray) -> _Looks:

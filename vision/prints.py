@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.board import Diagonal, Target, Wall
-from engine.pieces import CHIP_COLORS, CHIPS, FLOOR, Cell, Color, is_floor
+from engine.pieces import CHIP_COLORS, CHIPS, FLOOR, SIZE, Cell, Color, is_floor
 from vision.flat import MARGIN, FlatBoard
 from vision.networks import probabilities, run_network
 from vision.outputs import Edge, Print
@@ -20,6 +20,8 @@ EDGES = tuple(wall for cell in FLOOR for side in "ES" if is_floor((wall := Wall(
 _LEAST = 0.001
 # The log odds of a symbol on a cell that is too plain to be looked at.
 _BARE = -4.5
+# On a seam a wall is only half as wide, and a dark gap looks like one.
+_TRUST_ON_A_SEAM = 0.55
 _SLOPES = {"/": Print.RISING, "\\": Print.FALLING}
 
 
@@ -66,6 +68,7 @@ def see_prints(flat: FlatBoard) -> Prints:
     axes = turned_axes(np.array([wall.side == "E" for wall in EDGES]) * np.pi / 2)
     edges = probabilities(run_network("walls", WALL_WINDOW.cut(flat.image, middles + MARGIN, axes)))
     walls = _log_odds(edges[:, Edge.WALL], edges[:, Edge.OPEN], edges[:, Edge.HIDDEN])
+    walls[(middles == SIZE / 2).any(1)] *= _TRUST_ON_A_SEAM
 
     kinds, colors, chips, _ = glance(flat, np.array(flat.busy_cells) + 0.5)
     colors, chips = colors @ _COLOR_MISTAKES, chips @ _CHIP_MISTAKES

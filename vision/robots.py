@@ -23,8 +23,9 @@ _OFF_THE_FLOOR = 0.3
 _FOOT_ERROR = 0.055
 # No chance is taken to be smaller than this: the network learnt from drawings.
 _LEAST = 0.002
-# Every game has the four coloured robots, and most have no fifth.
-_EXPECTED = np.array([3, 3, 3, 3, 0.7])
+# Before looking: a board holds all four coloured robots or none, and seldom anything between.
+_BY_COLORS_ABSENT = np.array([1, 0.08, 0.02, 0.01, 0.03])
+_FIFTH_ROBOT = 0.7
 _PRINT_VETO = 0.05
 _LEFT_OVER = 0.04
 _SURELY_COVERED = 0.75
@@ -52,8 +53,8 @@ def read_robots(flat: FlatBoard, board: Board) -> RobotsSeen:
         )
         - unseen
     )
-    figures = [figure for figure in figures if _overhang(figure.foot) < _OFF_THE_FLOOR][:_MOST_FIGURES]
-    figures = _checked_against_print(flat, figures)
+    figures = _checked_against_print(flat, [f for f in figures if _overhang(f.foot) < _OFF_THE_FLOOR])
+    figures = sorted(figures, key=lambda figure: figure.chances[RobotOutput.NO_ROBOT])[:_MOST_FIGURES]
     seen = RobotsSeen({}, {}, {}, covered)
     for color, (figure, chance) in zip(ROBOT_COLORS, share_out(figures), strict=True):
         seen.confidence[color] = chance
@@ -80,9 +81,10 @@ def share_out(figures: Sequence[Figure]) -> list[tuple[Figure | None, float]]:
     odds = np.ones((len(ROBOT_COLORS), absent + 1))
     for index, figure in enumerate(figures):
         chances = figure.chances + _LEAST
-        odds[:, index] = _EXPECTED * chances[: RobotOutput.NO_ROBOT] / chances[RobotOutput.NO_ROBOT]
+        odds[:, index] = chances[: RobotOutput.NO_ROBOT] / chances[RobotOutput.NO_ROBOT]
+    odds[ROBOT_COLORS.index(Color.BLACK), :absent] *= _FIFTH_ROBOT
     choices = np.indices((absent + 1,) * len(ROBOT_COLORS), sparse=True)
-    weights = np.ones(())
+    weights = _BY_COLORS_ABSENT[sum((choice == absent).astype(int) for choice in choices[:-1])]
     for color, choice in enumerate(choices):
         weights = weights * odds[color, choice]
         for earlier in choices[:color]:
@@ -95,13 +97,13 @@ def share_out(figures: Sequence[Figure]) -> list[tuple[Figure | None, float]]:
 
 
 def _checked_against_print(flat: FlatBoard, figures: list[Figure]) -> list[Figure]:
-    """A robot hides what is printed under it, so a symbol in plain sight there speaks against one."""
+    """A robot hides what is printed under it, which a shadow or a symbol does not."""
     if not figures:
         return []
     kinds = glance(flat, np.array([figure.foot for figure in figures])).kinds
     hidden = kinds[:, Print.HIDDEN] + kinds[:, Print.BLANK]
     checked = []
-    for figure, support in zip(figures, np.clip(2 * hidden, _PRINT_VETO, 1), strict=True):
+    for figure, support in zip(figures, np.clip(2 * hidden**2.5, _PRINT_VETO, None), strict=True):
         chances = figure.chances.copy()
         chances[: RobotOutput.NO_ROBOT] *= support
         checked.append(figure._replace(chances=chances / chances.sum()))
