@@ -75,6 +75,8 @@ HAND_REACH = 2.8
 HIGHEST_HOP = 1.5
 TOP_SPEED = 60.0
 QUICKEST_MOVE_SECONDS = 0.15
+HIDDEN_LOOP_SECONDS = 1.6
+"""Enough for three short moves under the hand that bring a robot back to where it was."""
 
 # By how much the best story must beat every story that ends otherwise.
 SUCCESS_MARGIN = 4.0

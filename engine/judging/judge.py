@@ -149,6 +149,8 @@ class Judge:
             return words.unfinished(story, moves)
         if story.ending != "failure" and (guessed := story.doubtful_move or _unwitnessed_move(best)):
             return words.unsure_of_move(story, moves, guessed)
+        if story.ruling.reason is Reason.DIRECT_ARRIVAL and self._watch.may_have_looped(story.ruling.robot):
+            return words.unsure_of_move(story, moves, story.ruling.number)
         return words.ruled(story, story.ruling, moves)
 
 

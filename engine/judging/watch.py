@@ -19,6 +19,7 @@ class Watch:
         self._places = {robot: [middle(cell)] for robot, cell in robots.items()}
         self._homes = {robot: middle(cell) for robot, cell in robots.items()}
         self._missed_at_home = dict.fromkeys(robots, 0.0)
+        self._handled_at_home = dict.fromkeys(robots, 0.0)
         self._always_covered = EVERYWHERE
         self.clear_seconds = 0.0
         """For how long no arm has been over the board."""
@@ -35,6 +36,10 @@ class Watch:
     def long_from_home(self) -> set[Color]:
         return {robot for robot, time in self._missed_at_home.items() if time > costs.LONG_MISSING_SECONDS}
 
+    def may_have_looped(self, robot: Color) -> bool:
+        """Whether it was under a hand at its start for long enough to have moved and come back."""
+        return self._handled_at_home[robot] > costs.HIDDEN_LOOP_SECONDS
+
     def see(self, evidence: Evidence) -> None:
         self._always_covered &= evidence.covered
         is_clear = not evidence.hands and (evidence.covered ^ self._always_covered).bit_count() < _ARM_CELLS
@@ -43,7 +48,9 @@ class Watch:
         )
         for robot, home in self._homes.items():
             if evidence.shows(robot, home):
-                self._missed_at_home[robot] = 0.0
+                self._missed_at_home[robot] = self._handled_at_home[robot] = 0.0
+            elif evidence.covers(home) and evidence.hand_near(home):
+                self._handled_at_home[robot] += evidence.seconds
             elif not evidence.covers(home):
                 self._missed_at_home[robot] += evidence.seconds
         for robot, known in self._places.items():
