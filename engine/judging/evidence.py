@@ -62,6 +62,7 @@ class Evidence:
         self.long_from_home: Collection[Color] = ()
         """The robots that have been missed at home for a while."""
         self.covered = sighting.covered
+        self._standing: dict[tuple[Color, complex], bool] = {}
         self._homes = {robot: middle(cell) for robot, cell in homes.items()}
         self._below_camera = complex(*sighting.camera[:2])
         self._camera_height = sighting.camera[2]
@@ -111,6 +112,14 @@ class Evidence:
         if not lean:
             return gap
         return gap - lean * min(max((gap / lean).real, 0.0), costs.HIGHEST_HOP)
+
+    def is_plainly_standing(self, robot: Color, place: complex) -> bool:
+        """Whether it is seen there and nowhere else. Most guesses ask the same, so the answer is kept."""
+        known = self._standing.get((robot, place))
+        if known is None:
+            cost = self.robot_cost(robot, self.spots[robot], place, costs.STANDING_SLACK)
+            known = self._standing[robot, place] = cost == 0 and self.shows(robot, place)
+        return known
 
     def robot_cost(
         self, robot: Color, spots: list[Spot], place: complex, slack: float, *, lifted: bool = False

@@ -111,6 +111,11 @@ class Guess:
             if in_hand and self.doing is Doing.LOST:
                 self.cost += sum(spot.stray_cost for spot in self.spots(robot, evidence))
                 continue
+            if not (in_hand or self.markers or self.tumbled) and evidence.is_plainly_standing(
+                robot, standing
+            ):
+                self._confirm(robot)
+                continue
             moving = in_hand and self.doing is not Doing.HOLDING
             place = self.place if in_hand else standing
             slack = costs.HELD_SLACK if in_hand else costs.STANDING_SLACK
@@ -127,12 +132,15 @@ class Guess:
 
     def _note_standing(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> None:
         if evidence.shows(robot, place):
-            if robot in self.story.latest:
-                self.confirmed |= 1 << self.story.latest[robot]
-            if robot in self.missed:
-                self.missed = {other: paid for other, paid in self.missed.items() if other is not robot}
+            self._confirm(robot)
         elif cost and not evidence.spots[robot]:
             self.missed = {**self.missed, robot: self.missed.get(robot, 0.0) + cost}
+
+    def _confirm(self, robot: Color) -> None:
+        if robot in self.story.latest:
+            self.confirmed |= 1 << self.story.latest[robot]
+        if robot in self.missed:
+            self.missed = {other: paid for other, paid in self.missed.items() if other is not robot}
 
     def _tumble_cost(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> float:
         """Being seen beside its cell costs a robot only so much in all."""
