@@ -131,7 +131,7 @@ def _content(path: Path) -> bytes:
     except OSError as error:
         raise InputError("unreadable_file", f"The file cannot be read: {error.strerror}.") from error
     if len(content) > _MOST_BYTES:
-        raise InputError("file_too_large", "The file is too large to be an exported try.")
+        raise _too_large()
     return content
 
 
@@ -148,12 +148,18 @@ def _json_values(text: str) -> Iterator[Any]:
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, at) + 1
             raise _damaged(f"line {line} is not JSON") from error
+        except MemoryError as error:
+            raise _too_large() from error
         yield value
 
 
 def _read_rules(value: object) -> Rules:
     rules: Mapping[str, Any] = read_object(value, '"rules"')
     return read_options({key: rules[key] for key in _RULES if key in rules}).rules
+
+
+def _too_large() -> InputError:
+    return InputError("file_too_large", "The file is too large to be an exported try.")
 
 
 def _damaged(why: str) -> InputError:
