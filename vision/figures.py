@@ -13,7 +13,8 @@ _WORTH_A_LOOK = 0.03
 _MOST_FIGURES = 16
 # Two feet cannot be closer than a robot's width of 0.8 cells.
 _SAME_FIGURE = 0.5
-_STEEP = 0.8
+# Leans, in cells for each cell of height. Past those that it learnt, the network misplaces the foot.
+_STEEP, _STEEPEST_LEARNT = 0.8, 2.0
 _BEHIND = 1.35
 _HIDDEN_FOOT_ERROR = 0.08
 
@@ -26,7 +27,7 @@ _VIEWS = np.concatenate([_TWISTS, _TWISTS @ MIRROR])
 class Figure(NamedTuple):
     foot: np.ndarray
     spread: float
-    """How far the looks disagree on the foot, in cells."""
+    """How far off the foot may be, in cells: mostly, how far the looks disagree."""
     chances: np.ndarray
     """By `RobotOutput.COLOR`."""
     covered: float
@@ -55,7 +56,8 @@ def _study(flat: FlatBoard, points: np.ndarray) -> list[Figure]:
     looks = _look(flat, (points[:, None] + _SHIFTS).reshape(-1, 2), np.tile(_VIEWS, (len(points), 1, 1)))
     each = _Looks(*(part.reshape(len(points), len(_VIEWS), -1) for part in looks))
     mean = _Looks(*(part.mean(1) for part in each))
-    spreads = each.feet.std(1).max(1)
+    beyond = np.maximum(np.linalg.norm(flat.lean(points), axis=1) - _STEEPEST_LEARNT, 0)
+    spreads = each.feet.std(1).max(1) + 0.25 * beyond
     return [
         Figure(mean.feet[n], float(spreads[n]), mean.chances[n], float(mean.covered[n, 0]))
         for n in _distinct(mean, _MOST_FIGURES, _SAME_FIGURE)

@@ -24,6 +24,8 @@ SURE = 0.9
 _DARKEST_FLOOR = 12
 _FEWEST_WALLS = 8
 _GRID_IN_DOUBT = 0.5
+# With this many robots in doubt the fault is the picture's, and it spoils the other pieces too.
+_DOUBTS_OF_A_POOR_PICTURE = 4
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ def read_table(
     confidence |= {str(color): chance for color, chance in robots.confidence.items()}
     if view.confidence < _GRID_IN_DOUBT:  # It may be a row off, and so may all that stands on it.
         confidence = {part: chance * view.confidence for part, chance in confidence.items()}
-    if not shows_colour(flat, board.targets):
+    doubted = sum(chance < SURE for chance in robots.confidence.values())
+    if doubted >= _DOUBTS_OF_A_POOR_PICTURE or not shows_colour(flat, board.targets):
         confidence = {part: chance if part == "board" else chance / 2 for part, chance in confidence.items()}
     return Reading(view, board, found, robots.cells, robots.feet, chip.chip, chip.place, confidence)

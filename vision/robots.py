@@ -150,5 +150,5 @@ def _colors_beside(flat: FlatBoard) -> set[Color]:
         color
         for figure in figures
         for color, chance in zip(ROBOT_COLORS, figure.chances, strict=False)
-        if chance > 0.9 and _overhang(figure.foot) > _OFF_THE_FLOOR
+        if chance > 0.9 and _overhang(figure.foot) > _OFF_THE_FLOOR + 2 * figure.spread
     }

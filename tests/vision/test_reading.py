@@ -24,11 +24,11 @@ from vision.refusals import refusal
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_simulated_table_is_read_with_no_help(seed):
+def test_a_simulated_table_is_read_with_no_help_and_surely_unless_steep(seed):
     image, truth = random_still(seed)
     reading = read_table(image)
     assert not wrong_parts(reading, truth)
-    assert not reading.unsure
+    assert truth["tilt"] > 35 or not reading.unsure
 
 
 def test_every_real_photograph_is_right_or_unsure_and_the_mounted_ones_are_right(shared):

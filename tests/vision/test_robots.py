@@ -66,6 +66,16 @@ def test_a_missing_robot_is_doubted_while_the_others_are_there():
     assert (reading.robots, reading.unsure) == (without("blue"), {"blue"})
 
 
+def test_a_robot_seen_from_almost_beside_is_unsure():
+    image, view = photograph(standing())
+    assert "yellow" in read_table(image, view=view.with_camera((8, -6, 7))).unsure
+
+
+def test_many_doubtful_robots_spoil_the_whole_picture():
+    twins = standing({color: (x + 2, y + 1) for color, (x, y) in ROBOTS.items()})
+    assert read([*standing(), *twins]).unsure >= {"chip", *ROBOT_COLORS}
+
+
 def test_two_robots_of_one_colour_are_unsure():
     assert "red" in read([*standing(), Robot(Color.RED, 9.5, 5.5)]).unsure
 
