@@ -14,7 +14,7 @@ _MOST_FIGURES = 16
 # Two feet cannot be closer than a robot's width of 0.8 cells.
 _SAME_FIGURE = 0.5
 # Leans, in cells for each cell of height. Past those that it learnt, the network misplaces the foot.
-_STEEP, _STEEPEST_LEARNT = 0.8, 2.0
+_STEEP, STEEPEST_LEARNT = 0.8, 2.0
 _BEHIND = 1.35
 _HIDDEN_FOOT_ERROR = 0.08
 
@@ -56,7 +56,7 @@ def _study(flat: FlatBoard, points: np.ndarray) -> list[Figure]:
     looks = _look(flat, (points[:, None] + _SHIFTS).reshape(-1, 2), np.tile(_VIEWS, (len(points), 1, 1)))
     each = _Looks(*(part.reshape(len(points), len(_VIEWS), -1) for part in looks))
     mean = _Looks(*(part.mean(1) for part in each))
-    beyond = np.maximum(np.linalg.norm(flat.lean(points), axis=1) - _STEEPEST_LEARNT, 0)
+    beyond = np.maximum(np.linalg.norm(flat.lean(points), axis=1) - STEEPEST_LEARNT, 0)
     spreads = each.feet.std(1).max(1) + 0.25 * beyond
     return [
         Figure(mean.feet[n], float(spreads[n]), mean.chances[n], float(mean.covered[n, 0]))

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.board import Board
 from engine.pieces import FLOOR, ROBOT_COLORS, SIZE, Cell, Color
-from vision.figures import Figure, find_figures
+from vision.figures import STEEPEST_LEARNT, Figure, find_figures
 from vision.flat import FlatBoard
 from vision.outputs import Print, RobotOutput
 from vision.symbols import glance
@@ -66,6 +66,9 @@ def read_robots(flat: FlatBoard, board: Board) -> RobotsSeen:
         beside = _colors_beside(flat)
         for color in set(strays) - beside:
             seen.confidence[color] *= _DOUBTFUL
+    # An empty board proves nothing in a view that the network does not know.
+    if not seen.cells and np.linalg.norm(flat.lean(_MIDDLES), axis=1).max() > STEEPEST_LEARNT:
+        seen.confidence.update(dict.fromkeys(missing, _DOUBTFUL))
     for color in missing:
         # Hands go where robots are, while the frame's edge cuts where it happens to.
         seen.confidence[color] *= math.exp(-0.06 * len(covered) - 0.01 * len(unseen))

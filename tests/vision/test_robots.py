@@ -66,7 +66,7 @@ def test_a_missing_robot_is_doubted_while_the_others_are_there():
     assert (reading.robots, reading.unsure) == (without("blue"), {"blue"})
 
 
-def test_a_robot_seen_from_almost_beside_is_unsure():
+def test_robots_are_unsure_under_a_camera_that_is_almost_beside_them():
     image, view = photograph(standing())
     assert "yellow" in read_table(image, view=view.with_camera((8, -6, 7))).unsure
 
