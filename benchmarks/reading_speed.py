@@ -15,6 +15,7 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
+from engine.errors import InputError
 from referee.pictures import load_picture
 from simulation.stills import random_still
 from vision.reading import read_table
@@ -43,8 +44,12 @@ def main() -> None:
     images = images or [random_still(seed, size=(1632, 1224))[0] for seed in range(30)]
     whole: list[float] = []
     again: list[float] = []
-    for image in images:
-        reading = timed(partial(read_table, image), whole)
+    for number, image in enumerate(images):
+        try:
+            reading = timed(partial(read_table, image), whole)
+        except InputError as error:
+            print(f"picture {number} is left out: {error}")
+            continue
         timed(partial(read_table, image, view=reading.view, board=reading.board), again)
     print(f"the process's first picture, with loading the networks: {whole[0]:.0f} ms")
     for name, times in (("first reading", whole), ("with view and board known", again)):

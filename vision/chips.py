@@ -102,7 +102,7 @@ def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
         return []
     scan = glance(flat, np.array([target.cell for target in targets]) + 0.5)
     candidates = []
-    for index in np.flatnonzero(scan.kinds[:, Print.CHIP] > _WORTH_A_LOOK):
+    for index in np.flatnonzero(scan.kinds[:, Print.CHIP] > _WORTH_A_LOOK).tolist():
         seen, own = study(flat, scan.middles[[index]]).row(0), targets[index].chip
         chance, likeness = seen.kinds[Print.CHIP], seen.chips[CHIPS.index(own)]
         presence = _weighted(chance, _ON_A_TARGET)
