@@ -126,9 +126,15 @@ class Demo:
         if not (playing and self._way and self._way[0] == playing.puzzle):
             return None
         if self._wish == WRONG:
-            return say("The simulated player will make a mistake.")
+            return say("In the next try, the simulated player will make a mistake.")
         if moves is None:
             return say("The simulated player knows no way to this target.")
+        if self._wish == RIGHT:
+            return say_count(
+                "In the next try, the simulated player will show {count} move.",
+                "In the next try, the simulated player will show {count} moves.",
+                moves,
+            )
         return say_count(
             "The simulated player knows a way in {count} move.",
             "The simulated player knows a way in {count} moves.",

@@ -23,6 +23,8 @@ def test_a_guest_types_the_code_and_joins_by_keyboard(room):
 def test_a_new_phone_takes_over_renames_and_leaves(room):
     room.post("players", name="Ana")
     phone = room.screen()
+    phone.page.get_by_label("Your name").fill("ana ")
+    phone.tap("Join", "Choose another name")
     phone.page.get_by_text("I am already playing").click()
     phone.tap("Ana", "Menu", "Rename or leave")
     phone.page.get_by_label("Name", exact=True).fill("Anna")

@@ -42,6 +42,7 @@ def test_a_round_from_the_button_to_the_chip(simulated_room):
     moves = room.turn_up_chip()
     ana.shows("Find a way!")
     table.tap("Play it right")
+    table.shows(f"the simulated player will show {moves} moves")
     listen_afresh(room)
 
     room.press_button()
@@ -109,8 +110,7 @@ def test_a_whole_game_of_three(simulated_room):
     assert room.state["seconds_left"] - 1 <= shown <= most + 3
 
     # The referee sees Cleo succeed, Ben overrules it for the table, and Ana's try wins the game.
-    table.tap("Play it right")
-    all_agree()
+    table.tap("Play it right", "Skip the wait")
     table.shows("Cleo wins the chip!")
     ben.tap("Overrule: it failed")
     cleo.shows("The table says that the try failed. (Ben)")

@@ -22,7 +22,7 @@ export function link(label, href, symbol, props = {}) {
 }
 
 export function row(...buttons) {
-  return buttons.flat().some(Boolean) && h("div.row", buttons);
+  return buttons.flat(Infinity).some(Boolean) && h("div.row", buttons);
 }
 
 /** A few `[value, label]` side by side. */

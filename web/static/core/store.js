@@ -79,6 +79,7 @@ export function toast(text) {
 
 export const playerWith = (id) => screen.state.players.find((player) => player.id === id);
 export const nameOf = (id) => playerWith(id)?.name ?? "?";
+export const isOffered = (action) => screen.state.notices.some((notice) => notice.actions.includes(action));
 export const presentPlayers = () => screen.state.players.filter((player) => player.present);
 
 /** The player whose phone this is. The shared screen is nobody's. */

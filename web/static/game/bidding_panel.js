@@ -5,7 +5,7 @@ import { send, sendInRound } from "../core/api.js";
 import { button, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { countMoves } from "../core/names.js";
-import { countdown, me, presentPlayers, redraw, screen } from "../core/store.js";
+import { countdown, isOffered, me, presentPlayers, redraw, screen } from "../core/store.js";
 import { say, sayCount } from "../core/words.js";
 import { askWho } from "../sheets/players.js";
 import { bidOf, canCorrect, enterBid, isLocked, mayBid, numberPad } from "./bids.js";
@@ -27,12 +27,12 @@ export function biddingActions() {
   return [
     hint(state.hint),
     row(
-      state.seconds_left !== null && endButton(me(), state),
+      state.seconds_left !== null && endButtons(me(), state),
       state.settings.hints &&
         state.board &&
         (state.hint?.level ?? 0) < 3 &&
         button(say("Hint"), askHint, { symbol: "bulb" }),
-      state.phase === "bidding" && !state.bids.length && cancelButton(),
+      state.phase === "bidding" && !state.bids.length && !isOffered("cancel_hourglass") && cancelButton(),
     ),
   ];
 }
@@ -63,7 +63,8 @@ function ownPad(player, state) {
   const pad = numberPad({
     chosen: bidOf(player)?.moves,
     allows: (moves) => !wait && mayBid(player, moves),
-    pick: (moves) => enterBid(player, moves, { opening }),
+    // A tap before this phone's buzzer may arrive after the referee's. It then counts as entered late.
+    pick: (moves) => enterBid(player, moves, { opening, late: countdown(state.seconds_left ?? 0) > 0 }),
   });
   return [
     h(
@@ -104,19 +105,22 @@ function padButton(player, state, opening) {
   );
 }
 
-function endButton(player, state) {
-  if (!player)
-    return button(say("All agree: end the bidding"), () => sendInRound("hourglass/end"), { symbol: "tick" });
+/** Those with no phone, or a dead one, agree aloud. So whoever has agreed may speak for all. */
+function endButtons(player, state) {
+  const forAll = button(say("All agree: end the bidding"), () => sendInRound("hourglass/end"), {
+    symbol: "tick",
+  });
+  if (!player) return forAll;
   const label = say("No need to wait ({agreed}/{players})", {
     agreed: state.agreed.length,
     players: presentPlayers().length,
   });
   const agree = () => sendInRound("hourglass/end", { player: player.id });
-  return button(label, agree, {
-    key: "agree",
-    symbol: "tick",
-    "aria-pressed": state.agreed.includes(player.id),
-  });
+  const hasAgreed = state.agreed.includes(player.id);
+  return [
+    button(label, agree, { key: "agree", symbol: "tick", "aria-pressed": hasAgreed }),
+    hasAgreed && forAll,
+  ];
 }
 
 export function askHint() {

@@ -3,21 +3,26 @@
 import { fetched, send } from "../core/api.js";
 import { button, link, row, textForm } from "../core/controls.js";
 import { h } from "../core/dom.js";
-import { prefer, preferences, presentPlayers, redrawIn } from "../core/store.js";
+import { prefer, preferences, presentPlayers, redrawIn, screen } from "../core/store.js";
 import { say } from "../core/words.js";
+import { closeSheet, closing, openSheet } from "../sheets/sheet.js";
 
 const RECHECK_MS = 30000;
 
 export const NAME_FIELD = { maxlength: 24, autocapitalize: "words", spellcheck: "false", enterkeyhint: "go" };
 
 export function joinCard() {
+  const players = presentPlayers();
   async function join(name) {
+    const namesake = players.find((player) => player.name.toLowerCase() === name.trim().toLowerCase());
+    if (namesake) return askIfReturning(namesake);
     const answer = await send("players", { name });
     if (answer) prefer({ player: answer.id, name });
   }
-  const players = presentPlayers();
   return h(
     "div.card.stack.join",
+    screen.state.simulation &&
+      h("p", say("This table is simulated. Join and bid: a drawn hand then shows the way to the referee.")),
     textForm(say("Your name"), say("Join"), join, { ...NAME_FIELD, value: preferences.name }),
     players.length > 0 &&
       h(
@@ -27,6 +32,18 @@ export function joinCard() {
       ),
     row(link(say("Use this as the shared screen"), "/table", "screen", { class: "plain" })),
   );
+}
+
+/** Someone whose phone has died types their name on another. */
+function askIfReturning({ id, name }) {
+  const carryOn = closing(() => prefer({ player: id, name }));
+  openSheet(() => ({
+    title: say("{name} is already playing", { name }),
+    body: row(
+      button(say("This is me"), carryOn, { look: "primary" }),
+      button(say("Choose another name"), closeSheet),
+    ),
+  }));
 }
 
 /** The referee's addresses change as networks come and go. */

@@ -11,6 +11,7 @@ import { correctRobots, correctTarget } from "../sheets/corrections.js";
 import { askWho, askWinner } from "../sheets/players.js";
 import { correctBoard } from "../sheets/sections.js";
 import { askHint, cancelButton } from "./bidding_panel.js";
+import { isOpen } from "./bids.js";
 import { replay } from "./moves.js";
 import { decideButtons, robotsBackButton } from "./try_panel.js";
 
@@ -53,10 +54,11 @@ export function notices() {
 function notice(told) {
   const { state } = screen;
   const isQuestion = told.code === "unsure_verdict";
+  const isQuiet = !told.actions.length || told.code === "robots_seen";
   const buttons = told.actions.map((action) => ACTIONS[action]?.(told));
   return h(
     "div.notice",
-    { key: told.code, class: isQuestion ? "question" : !told.actions.length && "quiet" },
+    { key: told.code, class: isQuestion ? "question" : isQuiet && "quiet" },
     h("p", told.message),
     isQuestion && page !== "table" && replay(state, state.current_try),
     row(buttons),
@@ -109,6 +111,9 @@ export function simulation() {
         simulated.actions.map(
           (action) => labels[action] && button(labels[action], () => send("simulation", { action })),
         ),
+        isOpen() &&
+          screen.state.phase === "bidding" &&
+          button(say("Skip the wait"), () => sendInRound("hourglass/end"), first),
       ),
     )
   );

@@ -3,7 +3,7 @@
 import { send } from "../core/api.js";
 import { button } from "../core/controls.js";
 import { h } from "../core/dom.js";
-import { redrawIn, screen } from "../core/store.js";
+import { redrawIn, screen, toast } from "../core/store.js";
 import { say } from "../core/words.js";
 import { biddingPanel } from "./bidding_panel.js";
 import { resultPanel } from "./result_panel.js";
@@ -28,6 +28,10 @@ export function isSettling() {
   const left = buzzedAt + SETTLE_MS - performance.now();
   if (left > 0) redrawIn(left + 5);
   return left > 0;
+}
+
+export function explainDroppedTap() {
+  if (isSettling()) toast(say("Time is up. A bid that was spoken in time can still be entered."));
 }
 
 export function panel() {

@@ -62,7 +62,11 @@ export function scores() {
       h("span", race),
       button(say("Add a player"), addPlayers, { look: "plain", symbol: "plus" }),
     ),
-    h("ul", { class: isCrowded(players) && "crowded" }, ordered.map(playerTile)),
+    h(
+      "ul",
+      { class: isCrowded(players) ? "crowded" : players.length === 4 && "four" },
+      ordered.map(playerTile),
+    ),
   );
 }
 

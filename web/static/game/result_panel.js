@@ -4,9 +4,10 @@ import { sendInRound } from "../core/api.js";
 import { button, link, range, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { countSeconds } from "../core/names.js";
-import { screen } from "../core/store.js";
+import { presentPlayers, screen } from "../core/store.js";
 import { say } from "../core/words.js";
 import { chooseNextChip } from "../sheets/chips.js";
+import { askWinner } from "../sheets/players.js";
 import { showReplay } from "../sheets/round.js";
 import { startButton } from "./bidding_panel.js";
 import { overruleButton } from "./try_panel.js";
@@ -14,7 +15,7 @@ import { overruleButton } from "./try_panel.js";
 export function resultPanel() {
   const { state } = screen;
   if (state.phase !== "finished") {
-    const startsUnseen = !state.settings.draw_chips && (state.camera.state !== "ready" || !state.last_round);
+    const startsUnseen = !state.settings.draw_chips && state.camera.state !== "ready";
     return [lastTry(state), row(nextChipButtons(state)), startsUnseen && startButton()];
   }
   return [
@@ -55,6 +56,9 @@ function lastTry({ last_round: played, settings }) {
       (tried.replay || tried.count > 0) &&
         button(say("Replay"), () => showReplay(played, attempt), { symbol: "play" }),
       overruleButton(played, attempt),
+      played.winner &&
+        presentPlayers().length > 1 &&
+        button(say("It was someone else"), () => askWinner(played.round), { symbol: "people" }),
     ),
   ];
 }

@@ -5,7 +5,7 @@ import { send, sendInRound } from "../core/api.js";
 import { button, iconButton, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { directionName } from "../core/names.js";
-import { me, nameOf, preferences, presentPlayers, redraw, screen } from "../core/store.js";
+import { isOffered, me, nameOf, preferences, presentPlayers, redraw, screen } from "../core/store.js";
 import { say } from "../core/words.js";
 import { bidFor, claimPress } from "../sheets/bid.js";
 import { askWho, askWinner } from "../sheets/players.js";
@@ -58,7 +58,7 @@ export function overruleButton(played, attempt) {
 export function tryPanel() {
   const { state } = screen;
   const tried = state.current_try;
-  const isAsked = state.notices.some((notice) => notice.actions.includes("accept_try"));
+  const isAsked = isOffered("accept_try");
   const hasPlayers = presentPlayers().length > 0;
   return [
     isTapping(state) && steeringKeys(state),
@@ -75,7 +75,7 @@ export function tryPanel() {
         hasPlayers &&
           button(say("Who won?"), () => askWinner(state.round), { look: "primary", symbol: "cup" }),
         (tried.count > 0 || !tried.followed) && state.board && robotsBackButton(),
-        state.can_cancel && cancelButton(),
+        state.can_cancel && !isOffered("cancel_hourglass") && cancelButton(),
         nextChipButtons(state),
       ),
   ];

@@ -41,6 +41,14 @@ function announcements(state) {
   return lines.map((line) => line && h("p", { key: line }, line));
 }
 
+/** Whoever scrolled down in one part of a round must find the numbers, or the verdict, in view in the next. */
+export function scrollToNews(state, before) {
+  const part = ({ round, phase }) => `${round} ${phase === "bidding" ? "thinking" : phase}`;
+  if (!before || part(state) === part(before) || !document.querySelector(".game")) return;
+  window.scrollTo(0, 0);
+  document.querySelector(".middle")?.scrollTo(0, 0);
+}
+
 export function topBar(title, ...tools) {
   return h(
     "header.bar",

@@ -103,7 +103,7 @@ function gameCard({ game, started, players, winners, round_count }) {
     sayCount("{count} round", "{count} rounds", round_count),
     ...[...players]
       .sort((one, other) => other.chips - one.chips)
-      .map((player) => `${player.name} ${player.chips}`),
+      .map((player) => `${player.name}\u00a0${player.chips}`),
   ];
   return h(
     "details.card.past-game",

@@ -9,7 +9,7 @@ import { isOpen } from "../game/bids.js";
 import { joinCard } from "../game/joining.js";
 import { liveBoard, turnButton } from "../game/live_board.js";
 import { notices, simulation } from "../game/notices.js";
-import { isSettling, panel } from "../game/panel.js";
+import { explainDroppedTap, isSettling, panel } from "../game/panel.js";
 import { bidList, scores } from "../game/players.js";
 import { stage } from "../game/stage.js";
 import { failedTry } from "../game/try_panel.js";
@@ -36,7 +36,10 @@ export function phonePage() {
     topBar(roundTitle(), gameTools()),
     h(
       "main.game",
-      { class: `${state.board ? layout(state) : ""} ${isSettling() ? "settling" : ""}` },
+      {
+        class: `${state.board ? layout(state) : ""} ${isSettling() ? "settling" : ""}`,
+        onclick: explainDroppedTap,
+      },
       h(
         "div.side",
         !me() && joinCard(),

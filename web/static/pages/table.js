@@ -8,7 +8,7 @@ import { say } from "../core/words.js";
 import { invitation, invitationCard } from "../game/joining.js";
 import { liveBoard } from "../game/live_board.js";
 import { notices, simulation } from "../game/notices.js";
-import { isSettling, panel } from "../game/panel.js";
+import { explainDroppedTap, isSettling, panel } from "../game/panel.js";
 import { bidList, isCrowded, scores } from "../game/players.js";
 import { stage } from "../game/stage.js";
 import { failedTry } from "../game/try_panel.js";
@@ -33,7 +33,7 @@ export function tablePage() {
     ),
     h(
       "main.game",
-      { class: isSettling() && "settling" },
+      { class: isSettling() && "settling", onclick: explainDroppedTap },
       h(
         "div.side",
         stage(),

@@ -1,10 +1,10 @@
 // Adding, choosing and changing players.
 
 import { fetched, send } from "../core/api.js";
-import { button, numberSelect, range, row, textForm } from "../core/controls.js";
+import { button, choice, numberSelect, range, row, textForm } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { countMoves, countSeconds } from "../core/names.js";
-import { me, page, playerWith, prefer, presentPlayers, screen } from "../core/store.js";
+import { me, page, playerWith, prefer, presentPlayers, redraw, screen } from "../core/store.js";
 import { say } from "../core/words.js";
 import { NAME_FIELD } from "../game/joining.js";
 import { closeSheet, closing, openSheet } from "./sheet.js";
@@ -26,11 +26,23 @@ export function askWho(title, choose) {
   openSheet(() => ({ title, body: nameButtons(choose) }));
 }
 
+/** The next chip may be up before anyone thinks of the last, so the sheet names both rounds. */
 export function askWinner(round) {
-  const award = (player) => send("round/award", { of_round: round, player: player?.id });
+  const { state } = screen;
+  const last = state.last_round;
+  const hasTwo = round === state.round && last && last.round !== round;
+  const option = (played) => [played.round, say("Round {number}", { number: played.round_number })];
+  const beganByItself = state.phase === "thinking" && state.camera.state === "ready";
+  let chosen = hasTwo && beganByItself ? last.round : round;
+  function choose(other) {
+    chosen = other;
+    redraw();
+  }
+  const award = (player) => send("round/award", { of_round: chosen, player: player?.id });
   openSheet(() => ({
     title: say("Who won the chip?"),
     body: [
+      hasTwo && choice(say("The chip"), [last, state].map(option), chosen, choose),
       nameButtons(award),
       row(
         button(

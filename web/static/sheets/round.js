@@ -59,7 +59,10 @@ export function roundList(record) {
           "span.who",
           h("span.name", `${played.round_number}. `, ending(played, namesIn(record))),
           " ",
-          h("small", played.bids.map((bid) => `${namesIn(record)(bid.player)} ${bid.moves}`).join(" · ")),
+          h(
+            "small",
+            played.bids.map((bid) => `${namesIn(record)(bid.player)}\u00a0${bid.moves}`).join(" · "),
+          ),
         ),
       ),
     );
