@@ -8,11 +8,19 @@ from pathlib import Path
 import segno
 
 from engine.errors import InputError, RefereeError
+from hardware.machine import is_raspberry_pi
 from referee.card import Card
 from referee.cli.output import add_json_flag, print_json
 from referee.credentials import Credentials, check_pin_form
 from referee.network import HOTSPOT_ADDRESS, lan_addresses, local_name, read_hotspot
-from referee.settings import LANGUAGES, Settings, add_settings_flags, chosen_settings, save_settings
+from referee.settings import (
+    LANGUAGES,
+    ServerOptions,
+    Settings,
+    add_settings_flags,
+    chosen_settings,
+    save_settings,
+)
 from referee.settings.loading import read_language
 from referee.settings.places import find_settings_file, personal_file
 from referee.settings.text import Key, plain_name
@@ -138,6 +146,8 @@ def _describe(card: Card, card_file: Path, settings: Settings, has_pin: bool) ->
         print(f"If the router changes that address: {card.link(card.name)}")
     if card.hotspot:
         print(f"Away from known networks: Wi-Fi {card.hotspot.name}, password {card.hotspot.password}")
+    if settings.server.host == ServerOptions().host and not is_raspberry_pi():
+        print("Phones get in only if the referee is started with: referee serve --host 0.0.0.0")
     if not has_pin:
         print("There is no host PIN, so no page can shut down or delete history. Set one with --pin.")
     print(f"The settings are in {settings.path}; the referee reads them as it starts.")

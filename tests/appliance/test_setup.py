@@ -59,6 +59,13 @@ def test_the_terminals_code_scans_to_the_table(capsys):
     )
 
 
+@pytest.mark.parametrize(("host", "is_warned"), [("127.0.0.1", True), ("0.0.0.0", False)])
+def test_a_code_that_phones_cannot_reach_comes_with_the_cure(capsys, monkeypatch, host, is_warned):
+    monkeypatch.setattr("referee.cli.setup.is_raspberry_pi", lambda: False)
+    assert main(["setup", "--no-questions", "--set", f"server.host={host}"]) == 0
+    assert ("--host 0.0.0.0" in capsys.readouterr().out) == is_warned
+
+
 @pytest.mark.parametrize(
     ("language", "words"), [("en", "Table code"), ("FR", "Code de la"), ("Deutsch", "Tischcode")]
 )
