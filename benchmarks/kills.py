@@ -1,7 +1,7 @@
 """Kill a serving referee at random moments of play, and check that nothing it acknowledged is lost.
 
 The same requests go to the engine directly, which says what the state must be. The request that was under way
-may or may not have counted; it is sent again after the restart, as a phone would, and must count exactly once.
+may or may not have counted; it is sent again after the restart, as a phone would, and must count only once.
 """
 
 import argparse

@@ -58,8 +58,8 @@ def draw_board(board: Board, robots: Robots, goal: Goal | None = None) -> str:
 
 def list_moves(moves: Sequence[Move]) -> str:
     return "\n".join(
-        f"{number:3}. {move.robot} {move.direction or 'moved'}, {cell_name(move.start)} to {cell_name(move.end)}"
-        + ("" if move.seen else " (not seen)")
+        f"{number:3}. {move.robot} {move.direction or 'moved'}, "
+        f"{cell_name(move.start)} to {cell_name(move.end)}" + ("" if move.seen else " (not seen)")
         for number, move in enumerate(moves, 1)
     )
 
