@@ -76,7 +76,7 @@ def test_bad_input_is_named_and_exits_with_2(capsys, home):
     assert "usb:0" in doctor(capsys, "--camera", "usb0", code=2)["input"]["message"]
     (home / "etc.toml").write_text("[pins]\nbuton = 4")
     assert main(["doctor"]) == 2
-    assert "line 2" in capsys.readouterr().out
+    assert "line 2" in " ".join(capsys.readouterr().out.split())  # Wherever the long path makes it wrap.
 
 
 class Owner(Person):
