@@ -9,12 +9,14 @@ from itertools import pairwise
 
 from engine.board import Puzzle
 from engine.judging import costs, words
+from engine.judging.bare_markers import BareMarkers
 from engine.judging.beam import Beam
+from engine.judging.blind_spots import BlindSpots
 from engine.judging.budget import Budget
 from engine.judging.evidence import Evidence
 from engine.judging.guess import Guess
 from engine.judging.sighting import Sighting
-from engine.judging.story import FAULTS_OF_ONE_ROBOT, Story
+from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
 from engine.judging.watch import Watch
 from engine.moves import Move, Reason
 from engine.pieces import Color
@@ -46,6 +48,8 @@ class Judge:
         self._puzzle = puzzle
         self._budget = Budget(budget)
         self._watch = Watch(puzzle.robots)
+        self._bare_markers = BareMarkers(puzzle.robots)
+        self._blind_spots = BlindSpots(puzzle.robots)
         self._beam = Beam(Story.begin(puzzle, rules, bid), self._watch, self._budget)
         self._last: Sighting | None = None
         self._changed_at = -math.inf
@@ -89,7 +93,9 @@ class Judge:
         frames = [Sighting.blind(sighting.time - step * n) for n in range(unseen, 0, -1)]
         for before, frame in pairwise((last, *frames, sighting)):
             evidence = Evidence(frame, before, min(step, _LONGEST_FRAME), self._puzzle.robots)
+            self._bare_markers.remove_from(evidence)
             self._watch.see(evidence)
+            self._blind_spots.see(evidence)
             evidence.long_from_home = self._watch.long_from_home
             self._beam.see(evidence)
 
@@ -151,7 +157,16 @@ class Judge:
             return words.unsure_of_move(story, moves, guessed)
         if story.ruling.reason is Reason.DIRECT_ARRIVAL and self._watch.may_have_looped(story.ruling.robot):
             return words.unsure_of_move(story, moves, story.ruling.number)
+        if hidden := self._move_in_blind_spot(story, story.ruling):
+            return words.unsure_of_move(story, moves, hidden)
         return words.ruled(story, story.ruling, moves)
+
+    def _move_in_blind_spot(self, story: Story, ruling: Ruling) -> int | None:
+        if ruling.reason is Reason.REACHED:
+            return self._blind_spots.move_after_shift(story, ruling.number)
+        if ruling.reason in FAULTS_OF_ONE_ROBOT:
+            return None
+        return self._blind_spots.unseen_round_trip(story.moves[: ruling.number])
 
 
 def _moves(guess: Guess) -> tuple[Move, ...]:

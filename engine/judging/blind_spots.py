@@ -1,0 +1,78 @@
+"""What the hand's path cannot settle while a robot is out of sight, however well a story fits it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from engine.judging import costs
+from engine.judging.courses import cell_at, middle
+from engine.judging.evidence import Evidence
+from engine.judging.story import Story
+from engine.moves import Attempt, Move
+from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
+
+_RESTING_STEP = 0.25
+"""In cells to a standard frame."""
+_ABOUT_A_CELL, _ASIDE = 0.75, 0.5
+_NEAR = 1.0
+
+
+class BlindSpots:
+    def __init__(self, robots: Robots) -> None:
+        self._cells = dict(robots)
+        """Where each robot was last plainly seen."""
+        self._rests: dict[Color, list[complex]] = {robot: [] for robot in robots}
+        """Where the hand that hides it there has rested."""
+        self._shifts: dict[tuple[Color, Cell], set[Direction]] = {}
+        self._glimpsed: dict[Color, set[Cell]] = {robot: set() for robot in robots}
+
+    def see(self, evidence: Evidence) -> None:
+        for robot, spots in evidence.spots.items():
+            self._glimpsed[robot].update(cell_at(spot.place) for spot in spots)
+            if cell := evidence.clear_cell(robot):
+                self._cells[robot] = cell
+                self._shifts.pop((robot, cell), None)
+            hand = evidence.hand_near(middle(self._cells[robot]))
+            if spots or not (hand or evidence.is_blind):
+                self._rests[robot].clear()
+            elif hand and hand.whole and hand.step < _RESTING_STEP * evidence.weight:
+                self._note_rest(robot, hand.place)
+
+    def _note_rest(self, robot: Color, place: complex) -> None:
+        rests = self._rests[robot]
+        for direction in DIRECTIONS:
+            shifts = ((place - rest) / complex(*direction.step) for rest in rests)
+            if any(shift.real > _ABOUT_A_CELL and abs(shift.imag) < _ASIDE for shift in shifts):
+                self._shifts.setdefault((robot, self._cells[robot]), set()).add(direction)
+        if all(abs(place - rest) > costs.GLIMPSE_ERROR / 2 for rest in rests):
+            rests.append(place)
+
+    def move_after_shift(self, story: Story, count: int) -> int | None:
+        """The first of `count` legal moves before which its robot may have slid one cell under the hand.
+
+        Until a robot has set off, the grip is unknown, and such a slide looks like fingers taking hold.
+        """
+        attempt = Attempt.begin(story.attempt.puzzle, story.attempt.rules)
+        for number, move in enumerate(story.moves[:count], 1):
+            if move.direction is None:
+                break
+            others = self._shifts.get((move.robot, move.start), set()) - {move.direction}
+            if any(len(attempt.push(move.robot, direction).path) == 2 for direction in others):
+                return number
+            attempt = attempt.after(attempt.push(move.robot, move.direction))
+        return None
+
+    def unseen_round_trip(self, moves: Sequence[Move]) -> int | None:
+        """The move that begins a trip back to the same cell, at none of whose stops the robot was glimpsed.
+
+        It may have stood there all along, while the hand was busy with something else.
+        """
+        left: dict[Color, dict[Cell, int]] = {robot: {} for robot in self._cells}
+        for number, move in enumerate(moves, 1):
+            starts = left[move.robot]
+            starts[move.start] = number
+            if move.end in starts:
+                return starts[move.end]
+            if any(abs(middle(cell) - middle(move.end)) <= _NEAR for cell in self._glimpsed[move.robot]):
+                starts.clear()
+        return None

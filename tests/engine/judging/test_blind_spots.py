@@ -1,0 +1,63 @@
+from dataclasses import replace
+
+import pytest
+
+from engine.judging import Glimpse
+from engine.moves import Reason
+from engine.notation import read_cell
+from engine.pieces import Color
+from engine.verdict import Outcome
+from tests.engine.judging.scripts import Script, place_of, told
+from tests.engine.solver.arenas import puzzle
+
+ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
+WALLS = "C3S J4E J4S J1E"
+TABLE = puzzle(ROBOTS, "red:J4", walls=WALLS)
+ONE_CELL_TO_THE_RIGHT = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D12E")
+
+
+def after_a_shift_of_the_hand(table, hidden):
+    """The hand comes to rest a cell to the left of red, and only then takes it."""
+    script = Script(table, hidden=hidden).to("B12").wait(0.2)
+    return script.play("red C4 J4").verdict(4)
+
+
+def test_a_success_is_unsure_if_a_slide_of_one_cell_may_have_come_first_under_the_hand():
+    verdict = after_a_shift_of_the_hand(ONE_CELL_TO_THE_RIGHT, hidden=True)
+    assert (verdict.outcome, verdict.fault_move) == (Outcome.UNSURE, 1)
+
+
+@pytest.mark.parametrize(("table", "hidden"), [(TABLE, True), (ONE_CELL_TO_THE_RIGHT, False)])
+def test_a_shift_of_the_hand_is_harmless_without_such_a_slide_or_with_the_robot_in_sight(table, hidden):
+    assert after_a_shift_of_the_hand(table, hidden).outcome is Outcome.SUCCESS
+
+
+def test_a_fault_is_unsure_if_the_robot_may_have_stood_still_while_the_hand_went_there_and_back():
+    table = puzzle(ROBOTS, "red:P1", walls="C3S C4W")
+    hidden, in_sight = (
+        Script(table, hidden=hidden).play("red C4, red P4 C4").verdict(5) for hidden in (True, False)
+    )
+    assert (hidden.outcome, hidden.fault_move) == (Outcome.UNSURE, 2)
+    assert in_sight.reason is Reason.STRAIGHT_BACK
+
+
+def with_marker_for_hidden_robot(sighting):
+    if any(glimpse.robot is Color.RED for glimpse in sighting.glimpses) or sighting.covers(read_cell("C12")):
+        return sighting
+    home = place_of("C12")
+    marker = Glimpse(Color.RED, home.real, home.imag, 1.0, 0.25)
+    return replace(sighting, glimpses=(*sighting.glimpses, marker))
+
+
+@pytest.mark.parametrize("frame_rate", [8, 15])
+def test_a_marker_that_no_hand_came_near_is_not_the_robot_put_back(frame_rate):
+    script = Script(TABLE, hidden=True, frame_rate=frame_rate).play("red A12 A1, red J1").take("red")
+    script.wait(1).to("J4").leave()
+    last_seen_far = max(
+        n
+        for n, sighting in enumerate(script.sightings)
+        if any(g.robot is Color.RED and g.y < 1 for g in sighting.glimpses)
+    )
+    script.sightings[last_seen_far:] = map(with_marker_for_hidden_robot, script.sightings[last_seen_far:])
+    verdict = script.verdict(4)
+    assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red A12, red A1, red J1, red J4")
