@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from engine.judging import costs
 from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
-from engine.judging.story import Story
+from engine.judging.story import Ruling, Story
 from engine.moves import Attempt, Move
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
 
@@ -15,6 +15,7 @@ _RESTING_STEP = 0.25
 """In cells to a standard frame."""
 _ABOUT_A_CELL, _ASIDE = 0.75, 0.5
 _NEAR = 1.0
+_UNDER_ONE_HAND = costs.HAND_REACH + 1
 
 
 class BlindSpots:
@@ -52,14 +53,10 @@ class BlindSpots:
 
         Until a robot has set off, the grip is unknown, and such a slide looks like fingers taking hold.
         """
-        attempt = Attempt.begin(story.attempt.puzzle, story.attempt.rules)
-        for number, move in enumerate(story.moves[:count], 1):
-            if move.direction is None:
-                break
+        for number, (attempt, move) in enumerate(_replayed(story, count), 1):
             others = self._shifts.get((move.robot, move.start), set()) - {move.direction}
             if any(len(attempt.push(move.robot, direction).path) == 2 for direction in others):
                 return number
-            attempt = attempt.after(attempt.push(move.robot, move.direction))
         return None
 
     def unseen_round_trip(self, moves: Sequence[Move]) -> int | None:
@@ -76,3 +73,34 @@ class BlindSpots:
             if any(abs(middle(cell) - middle(move.end)) <= _NEAR for cell in self._glimpsed[move.robot]):
                 starts.clear()
         return None
+
+
+def has_room_to_turn(story: Story, ruling: Ruling) -> bool:
+    """Whether slides that stay under one hand could have made the robot's direct arrival a legal one."""
+    return any(_turns_nearby(attempt, ruling.robot) for attempt, _ in _replayed(story, ruling.number))
+
+
+def _turns_nearby(attempt: Attempt, robot: Color) -> bool:
+    """Whether legal slides near the robot's cell lead back to it, or on to the target."""
+    start = attempt.robots[robot]
+    waiting, reached = [attempt], set()
+    while waiting:
+        before = waiting.pop()
+        for slide in (before.push(robot, direction) for direction in DIRECTIONS):
+            if slide.fault is None and (slide.end, slide.heading) not in reached:
+                if slide.end in (start, attempt.puzzle.goal.cell):
+                    return True
+                reached.add((slide.end, slide.heading))
+                if abs(middle(slide.end) - middle(start)) <= _UNDER_ONE_HAND:
+                    waiting.append(before.after(slide))
+    return False
+
+
+def _replayed(story: Story, count: int) -> Iterator[tuple[Attempt, Move]]:
+    """The first moves, each with the state of play before it. All but the last must be legal."""
+    attempt = Attempt.begin(story.attempt.puzzle, story.attempt.rules)
+    for move in story.moves[:count]:
+        if move.direction is None:
+            return
+        yield attempt, move
+        attempt = attempt.after(attempt.push(move.robot, move.direction))

@@ -11,7 +11,7 @@ from engine.board import Puzzle
 from engine.judging import costs, words
 from engine.judging.bare_markers import BareMarkers
 from engine.judging.beam import Beam
-from engine.judging.blind_spots import BlindSpots
+from engine.judging.blind_spots import BlindSpots, has_room_to_turn
 from engine.judging.budget import Budget
 from engine.judging.evidence import Evidence
 from engine.judging.guess import Guess
@@ -155,8 +155,6 @@ class Judge:
             return words.unfinished(story, moves)
         if story.ending != "failure" and (guessed := story.doubtful_move or _unwitnessed_move(best)):
             return words.unsure_of_move(story, moves, guessed)
-        if story.ruling.reason is Reason.DIRECT_ARRIVAL and self._watch.may_have_looped(story.ruling.robot):
-            return words.unsure_of_move(story, moves, story.ruling.number)
         if hidden := self._move_in_blind_spot(story, story.ruling):
             return words.unsure_of_move(story, moves, hidden)
         return words.ruled(story, story.ruling, moves)
@@ -166,6 +164,12 @@ class Judge:
             return self._blind_spots.move_after_shift(story, ruling.number)
         if ruling.reason in FAULTS_OF_ONE_ROBOT:
             return None
+        if (
+            ruling.reason is Reason.DIRECT_ARRIVAL
+            and self._watch.may_have_looped(ruling.robot)
+            and has_room_to_turn(story, ruling)
+        ):
+            return ruling.number
         return self._blind_spots.unseen_round_trip(story.moves[: ruling.number])
 
 

@@ -96,8 +96,12 @@ def test_the_direct_shot_and_the_wrong_robot():
 
 
 def test_a_direct_shot_is_unsure_if_short_moves_may_have_come_first_under_the_hand():
-    script = Script(puzzle(ROBOTS, "red:C4", walls="C3S"), hidden=True).take("red").wait(2).to("C4").leave()
-    assert script.verdict(5).outcome is Outcome.UNSURE
+    def verdict(walls):
+        script = Script(puzzle(ROBOTS, "red:C4", walls=walls), hidden=True)
+        return script.take("red").wait(2).to("C4").leave().verdict(5)
+
+    assert verdict("C3S D12E D13S B13E").outcome is Outcome.UNSURE
+    assert verdict("C3S").reason is Reason.DIRECT_ARRIVAL
 
 
 def test_the_rules_decide_about_going_straight_back():
