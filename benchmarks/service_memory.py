@@ -21,6 +21,7 @@ from simulation.stills import random_still
 from web.limits import PHOTO_PATH
 
 LIMIT_MB = 600
+DEEP_SEARCH_MB = 215
 UPLOAD_SIZE = (8160, 6120)
 FORMATS = {
     "JPEG": (".jpg", []),
@@ -48,7 +49,11 @@ def family(pid: int) -> list[int]:
 
 
 def upload_during_search(served: Served, content: bytes) -> None:
-    time.sleep(8)
+    deadline = time.monotonic() + 60
+    while max(map(resident_megabytes, family(served.process.pid)[1:]), default=0) < DEEP_SEARCH_MB:
+        if time.monotonic() > deadline:
+            raise SystemExit("No search came near its memory limit.")
+        time.sleep(0.01)
     status, answer = ask(served.port, PHOTO_PATH, content, {"X-Referee-Upload": "1"})
     if status != 200:
         raise SystemExit(f"The upload was refused: {answer}")
