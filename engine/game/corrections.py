@@ -6,12 +6,12 @@ from engine.board import Goal
 from engine.errors import RefusedError
 from engine.game import commands
 from engine.game.draft import Draft
-from engine.game.position import displaced, present_position, set_right, set_start
+from engine.game.position import displaced, position_in, present_position, set_right, set_start
 from engine.game.rounds import require_in_pile, start_round
 from engine.game.state import TRYING, Position
 from engine.names import chip_name
 from engine.phrases import say
-from engine.pieces import CHIP_COLORS, ROBOT_COLORS, Cell, Color
+from engine.pieces import ROBOT_COLORS, Cell, Color
 
 
 def correct(draft: Draft, command: commands.Correct) -> None:
@@ -24,8 +24,7 @@ def correct(draft: Draft, command: commands.Correct) -> None:
     elif command.target:
         require_in_pile(draft.game, command.target)
         draft.record(say("The chip is corrected: {chip}.", chip=chip_name(command.target)))
-        board = draft.round.start.board
-        draft.change_round(chip=command.target, goal=board and board.goal(command.target))
+        draft.change_round(chip=command.target, goal=draft.round.start.goal(command.target))
         draft.change_live(used_chip=command.target)
         set_right(draft, chip=command.target)
     if command.cell:
@@ -66,8 +65,7 @@ def take_photograph(draft: Draft, command: commands.Photograph) -> None:
     if game.phase in TRYING and game.rounds[-1].start.board:
         raise RefusedError("round_in_play", say("Finish this round first, or shuffle its chip back."))
     draft.record(say("The board is read from a photograph."))
-    missing = {robot for robot in CHIP_COLORS if robot not in seen.robots}
-    draft.change(position=Position(seen.board, dict(seen.robots), (seen.unsure - {"chip"}) | missing))
+    draft.change(position=position_in(seen))
     if game.open_round:
         set_start(draft, draft.game.position)
     # A chip that was just won may still lie in the centre.

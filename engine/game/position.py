@@ -51,7 +51,11 @@ def present_position(game: Game, live: Live) -> Position:
     sight = corrected_sight(game, live)
     if sight is None:
         return game.position
-    removed = game.corrections.pieces if game.corrections else frozenset()
+    return position_in(sight, removed=game.corrections.pieces if game.corrections else frozenset())
+
+
+def position_in(sight: TableSeen, removed: frozenset[str] = frozenset()) -> Position:
+    """A coloured robot that is not seen is in doubt, unless the table has `removed` it."""
     missing = {robot for robot in CHIP_COLORS if robot not in sight.robots and robot not in removed}
     return Position(sight.board, dict(sight.robots), (sight.unsure - {"chip"}) | missing)
 
@@ -120,9 +124,7 @@ def set_right(
 def set_start(draft: Draft, start: Position) -> None:
     """Change the open round's start, and the target's cell with the board."""
     playing = draft.round
-    goal = playing.goal
-    if start.board != playing.start.board:
-        goal = start.board.goal(playing.chip) if start.board and playing.chip else None
+    goal = playing.goal if start.board == playing.start.board else start.goal(playing.chip)
     draft.change_round(start=start, goal=goal)
 
 

@@ -92,7 +92,7 @@ def open_round(draft: Draft, chip: Chip | None) -> None:
     ):
         draft.game = next_game(draft.game, keep_players=True)
     game, start = draft.game, present_position(draft.game, draft.live)
-    goal = start.board.goal(chip) if start.board and chip else None
+    goal = start.goal(chip)
     clock = Hourglass(draft.now, draft.now + game.options.hourglass_seconds, extra=True)
     round_id = max(game.round_id, game.last_round_id) + 1
     opened = Round(round_id, draft.now, start, chip, goal, clock if game.options.practice else None)
@@ -162,7 +162,7 @@ def follow_chip(draft: Draft) -> None:
     if game.options.draw_chips or game.paused or sight.chip is None or sight.chip not in game.pile:
         return
     if playing and playing.chip is None and playing.current is None:
-        draft.change_round(chip=sight.chip, goal=playing.start.board and playing.start.board.goal(sight.chip))
+        draft.change_round(chip=sight.chip, goal=playing.start.goal(sight.chip))
         draft.change_live(used_chip=sight.chip)
     elif is_replaceable(game):
         open_round(draft, sight.chip)

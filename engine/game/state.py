@@ -57,6 +57,9 @@ class Position:
     unsure: frozenset[str] = frozenset()
     """Out of "board" and the robots' colours."""
 
+    def goal(self, chip: Chip | None) -> Goal | None:
+        return self.board.goal(chip) if self.board and chip else None
+
 
 @dataclass(frozen=True)
 class Corrections:
