@@ -4,7 +4,7 @@ from dataclasses import replace
 from math import ceil
 
 from engine.errors import RefusedError
-from engine.game import commands
+from engine.game import commands, refusals
 from engine.game.draft import Cue, Draft
 from engine.game.rounds import close_round, fix_goal
 from engine.game.state import Bid, Ending, Game, Hourglass, Phase, Player
@@ -145,7 +145,7 @@ def can_cancel(game: Game) -> bool:
 
 def cancel_hourglass(draft: Draft, _: commands.CancelHourglass) -> None:
     if not can_cancel(draft.game):
-        raise RefusedError("no_hourglass", say("The hourglass is not running."))
+        raise refusals.no_hourglass()
     draft.record(say("The hourglass is cancelled."))
     draft.change(phase=Phase.THINKING)
     draft.change_round(
@@ -181,7 +181,7 @@ def turn_extra_minute(draft: Draft) -> None:
 def end_bidding(draft: Draft, command: commands.EndBidding) -> None:
     draft.require_running()
     if draft.round.hourglass is None:
-        raise RefusedError("no_hourglass", say("The hourglass is not running."))
+        raise refusals.no_hourglass()
     if command.player is not None:
         player = draft.player(command.player)
         draft.change_round(agreed=draft.round.agreed | {player.id})

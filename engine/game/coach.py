@@ -2,7 +2,7 @@
 
 from engine.board import Puzzle
 from engine.errors import RefusedError
-from engine.game import commands
+from engine.game import commands, refusals
 from engine.game.draft import Draft
 from engine.game.events import Solved
 from engine.game.session import Live
@@ -44,7 +44,7 @@ def ask_hint(draft: Draft, command: commands.AskHint) -> None:
     if not game.options.hints:
         raise RefusedError("hints_off", say("Hints are switched off in the settings."))
     if wanted_search(game) is None:
-        raise RefusedError("no_board", say("Set the board, the robots and the chip first."))
+        raise refusals.no_puzzle()
     if playing.hint_level >= HINT_LEVELS or game.phase not in (Phase.THINKING, Phase.BIDDING):
         raise RefusedError("no_hint", say("There are no more hints in this round."))
     if not (game.options.practice and len(game.present) <= 1):

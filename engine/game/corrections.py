@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from engine.board import Goal
 from engine.errors import RefusedError
-from engine.game import commands
+from engine.game import commands, refusals
 from engine.game.draft import Draft
 from engine.game.position import displaced, position_in, present_position, set_right, set_start
 from engine.game.rounds import require_in_pile, start_round
@@ -63,7 +63,7 @@ def take_photograph(draft: Draft, command: commands.Photograph) -> None:
     game, seen = draft.game, command.seen
     draft.require_unfinished()
     if game.phase in TRYING and game.rounds[-1].start.board:
-        raise RefusedError("round_in_play", say("Finish this round first, or shuffle its chip back."))
+        raise refusals.round_in_play()
     draft.record(say("The board is read from a photograph."))
     draft.change(position=position_in(seen))
     if game.open_round:

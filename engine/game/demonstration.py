@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine import reasons
 from engine.errors import RefusedError
-from engine.game import commands
+from engine.game import commands, refusals
 from engine.game.draft import Cue, Draft
 from engine.game.events import TryFollowed
 from engine.game.session import Following
@@ -63,7 +63,7 @@ def tap_move(draft: Draft, command: commands.TapMove) -> None:
     current, puzzle = require_try(draft), draft.round.puzzle
     draft.require_running()
     if puzzle is None:
-        raise RefusedError("no_board", say("Set the board, the robots and the chip first."))
+        raise refusals.no_puzzle()
     pushes = [(move.robot, move.direction) for move in current.moves if move.direction]
     pushes.append((command.robot, command.direction))
     progress = reasons.judge_pushes(puzzle, draft.game.options.rules, current.bid, pushes, ended=False)

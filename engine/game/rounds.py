@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from engine.errors import RefusedError
-from engine.game import commands
+from engine.game import commands, refusals
 from engine.game.draft import Cue, Draft
 from engine.game.position import corrected_sight, present_position, set_right
 from engine.game.state import TRYING, Ending, Game, Hourglass, Phase, Position, Round
@@ -79,7 +79,7 @@ def _make_way(draft: Draft) -> None:
     draft.require_unfinished()
     draft.require_running()
     if not is_replaceable(draft.game):
-        raise RefusedError("round_in_play", say("Finish this round first, or shuffle its chip back."))
+        raise refusals.round_in_play()
 
 
 def open_round(draft: Draft, chip: Chip | None) -> None:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.errors import RefusedError
 from engine.game import (
     bidding,
     buttons,
@@ -21,6 +20,7 @@ from engine.game import (
     events,
     players,
     position,
+    refusals,
     rounds,
     rulings,
     timers,
@@ -97,7 +97,7 @@ def handle(session: Session, event: object, now: float) -> Result:
     draft = Draft(session.game, session.live, session.steps, time)
     if isinstance(event, commands.Request):
         if event.round not in (None, session.game.round_id):
-            raise RefusedError("stale_round", say("That was meant for another round."))
+            raise refusals.stale_round()
         _HANDLERS[type(event.command)](draft, event.command)
     else:
         _HANDLERS[type(event)](draft, event)

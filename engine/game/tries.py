@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from engine.errors import RefusedError
-from engine.game import commands
+from engine.game import commands, refusals
 from engine.game.draft import Cue, Draft
 from engine.game.expectation import ExpectedTry
 from engine.game.position import displaced, robots_are_back
@@ -78,7 +77,7 @@ def follow(draft: Draft) -> None:
 def require_try(draft: Draft) -> Try:
     current = draft.round.current
     if current is None:
-        raise RefusedError("no_try", say("Nobody is demonstrating now."))
+        raise refusals.no_try()
     return current
 
 
@@ -105,7 +104,7 @@ def confirm_robots_back(draft: Draft, _: commands.RobotsAreBack) -> None:
     current = draft.round.current
     draft.require_running()
     if draft.game.phase is not Phase.RESETTING and current is None:
-        raise RefusedError("no_try", say("Nobody is demonstrating now."))
+        raise refusals.no_try()
     draft.record(say("The robots are back."))
     draft.effects.append(Cue.READY)
     _begin_try(draft)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 
 from flask import Response, request
 
-from engine.errors import RefusedError
+from engine.game import refusals
 from engine.game.commands import Command, read_request
 from engine.notation import Json
-from engine.phrases import say
 from web.context import backend, context
 from web.wire import answer
 
@@ -17,7 +16,7 @@ def run_errand(fields: Mapping[str, object], act: Callable[[], Json | None]) -> 
 
     def act_if_current() -> Json:
         if asked.round is not None and asked.round != backend().table.state()["round"]:
-            raise RefusedError("stale_round", say("That was meant for another round."))
+            raise refusals.stale_round()
         return act() or {}
 
     if asked.request_id is None:
