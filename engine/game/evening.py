@@ -16,12 +16,15 @@ def switch_on(draft: Draft, _: Started) -> None:
     draft.change_live(used_chip=game.rounds[-1].chip if game.rounds else None)
     if playing and (playing.hourglass or (game.phase in TRYING and game.options.try_seconds)):
         draft.change(paused=True)
+    draft.change_live(paused_since_start=draft.game.paused)
 
 
 def set_paused(draft: Draft, command: commands.SetPaused) -> None:
     draft.record(say("The game is paused.") if command.paused else say("The game goes on."), undoable=False)
     if draft.game.paused and not command.paused and draft.game.phase is Phase.BIDDING:
         draft.effects.append(Cue.START)
+    if command.paused != draft.game.paused:
+        draft.change_live(paused_since_start=False)
     draft.change(paused=command.paused)
 
 

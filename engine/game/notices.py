@@ -29,6 +29,9 @@ def notices(game: Game, live: Live, time: float) -> list[Notice]:
         return []
     playing = game.open_round
     found = list(_of_round(game, live, playing, time) if playing else _between_rounds(game, live))
+    if game.paused and live.paused_since_start:
+        message = say("The referee was switched off or lost its power. The game is kept, and waits for you.")
+        found.insert(0, Notice("restarted", message))
     return [*found, *_of_chip(game, live), *_of_position(game, live)]
 
 

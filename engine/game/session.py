@@ -53,6 +53,8 @@ class Live:
     """The camera's own latest reading, or None if things have moved since."""
     last_sight: TableSeen | None = None
     """The same, even if things have moved: what a correction is laid over."""
+    paused_since_start: bool = False
+    """The game has stood paused since the referee was switched on."""
     used_chip: Chip | None = None
     """A chip that may linger in the centre without starting a round."""
     following: Following | None = None

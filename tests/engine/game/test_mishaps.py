@@ -2,13 +2,13 @@
 
 import pytest
 
-from engine.faces import catalogue_board
 from engine.game import commands as c
 from engine.game import events
 from engine.game.coach import wanted_search
 from engine.game.events import Held, Hold
 from engine.game.state import Shortest
 from engine.notation import board_json, robots_json
+from tests.boards import catalogue_board
 from tests.engine.game.play import BOARD, CHIP, END, OTHER_CHIP, START, WAY, Play
 
 REBUILT = catalogue_board(["1B", "2A", "3A", "4A"])
@@ -104,6 +104,21 @@ def test_a_limited_try_does_not_run_out_while_the_referee_starts():
     play.show("red down up")
     play.send(events.Started())
     assert (play.phase, play.state["paused"]) == ("resetting", True)
+
+
+def test_the_pause_after_a_restart_is_explained_and_a_later_one_is_not():
+    def is_explained():
+        return "restarted" in [notice["code"] for notice in play.state["notices"]]
+
+    play = Play("Ann").see(CHIP)
+    play.send(events.Started())
+    assert not is_explained()
+    play.do(c.PlaceBid, player=1, moves=3)
+    play.send(events.Started())
+    assert is_explained()
+    play.do(c.SetPaused, paused=False)
+    play.do(c.SetPaused)
+    assert not is_explained()
 
 
 def test_confirming_the_position_after_a_failure_keeps_the_start():
