@@ -1,8 +1,6 @@
 """The 16 printed faces, each as it lies in the north-west. A board takes one face of each group."""
 
-from collections.abc import Sequence
-
-from engine.board import Board, Diagonal, Face, Target, Wall
+from engine.board import Diagonal, Face, Target, Wall
 from engine.pieces import CHIPS, Cell, Color
 
 # Per face: its group; the cells with a wall to the east; those with a wall to the south; targets; barriers.
@@ -59,8 +57,3 @@ def _face(name: str, group: str, east: str, south: str, targets: str, barriers: 
 
 
 FACES: dict[str, Face] = {name: _face(name, *printed) for name, printed in _PRINTED.items()}
-
-
-def catalogue_board(sections: Sequence[str]) -> Board:
-    """The board made of these faces, clockwise from the north-west."""
-    return Board.from_faces([FACES[name] for name in sections])

@@ -4,10 +4,11 @@ import pytest
 
 from engine.board import Board, Goal, Puzzle
 from engine.errors import InputError
-from engine.faces import FACES, catalogue_board
+from engine.faces import FACES
 from engine.notation import board_json, read_chip, read_pushes, read_puzzle, read_robots
 from engine.reasons import judge_pushes
 from engine.rules import CLASSIC, OFFICIAL
+from tests.boards import catalogue_board
 
 BOARD = catalogue_board(["1A", "2A", "3A", "4A"])
 

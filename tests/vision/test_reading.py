@@ -12,10 +12,10 @@ from benchmarks.reading_disturbed import darken, tint
 from benchmarks.reading_scores import wrong_parts
 from calibration.errors import NO_BOARD_MESSAGES
 from engine.errors import InputError
-from engine.faces import catalogue_board
 from engine.pieces import ROBOT_COLORS
 from referee.pictures import load_picture
 from simulation.stills import random_still
+from tests.boards import catalogue_board
 from tests.vision.tables import ROBOTS, SECTIONS, photograph, read, standing
 from vision.networks import WEIGHTS
 from vision.overlay import draw_reading

@@ -3,12 +3,12 @@
 import time
 from dataclasses import replace
 
-from engine.faces import catalogue_board
 from engine.game.commands import Request, SetOptions
 from engine.notation import board_json
 from hardware.panel.options import SoundOptions, Volume
 from referee.service import Service
 from referee.settings import ServerOptions, Settings
+from tests.boards import catalogue_board
 
 SECTIONS = ["1A", "2A", "3A", "4A"]
 BOARD = board_json(catalogue_board(SECTIONS))

@@ -6,7 +6,6 @@ import pytest
 
 from engine import reasons
 from engine.errors import RefereeError
-from engine.faces import catalogue_board
 from engine.game import commands, events
 from engine.game.draft import Cue
 from engine.game.session import Session
@@ -15,6 +14,7 @@ from engine.game.transition import expectation, handle
 from engine.game.view import view
 from engine.notation import read_chip, read_pushes, read_robots
 from engine.sightings import TableSeen
+from tests.boards import catalogue_board
 
 BOARD = catalogue_board(["1A", "2A", "3A", "4A"])
 START = read_robots({"red": "A1", "green": "P1", "blue": "P16", "yellow": "A16"})

@@ -1,5 +1,5 @@
-from engine.faces import catalogue_board
 from engine.game import commands as c
+from tests.boards import catalogue_board
 from tests.engine.game.play import CHIP, END, OTHER_CHIP, WAY, Play
 
 
