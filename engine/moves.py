@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -88,6 +88,16 @@ def slide(board: Board, robots: Robots, robot: Color, direction: Direction) -> S
         elif at == start:
             fault = Reason.ENDS_AT_START
     return Slide(robot, direction, tuple(path), heading, bool(bounces), fault)
+
+
+def paths(board: Board | None, robots: Robots, moves: Iterable[Move]) -> Iterator[tuple[Cell, ...]]:
+    """The cells to draw for each move. A slide bends at barriers; any other move is a straight line."""
+    robots = dict(robots)
+    for move in moves:
+        robots[move.robot] = move.start
+        path = slide(board, robots, move.robot, move.direction).path if board and move.direction else ()
+        yield path[: path.index(move.end, 1) + 1] if move.end in path[1:] else (move.start, move.end)
+        robots[move.robot] = move.end
 
 
 @dataclass(frozen=True)

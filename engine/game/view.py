@@ -11,7 +11,7 @@ from engine.game.state import Game, Round, Shortest, Try
 from engine.game.timers import try_ends_at
 from engine.game.tries import late_bids_are_open, moves_so_far
 from engine.game.undo import to_undo
-from engine.moves import Move, slide
+from engine.moves import Move, paths
 from engine.notation import Json, board_json, chip_json, goal_json, move_json, robots_json
 
 
@@ -134,15 +134,10 @@ def try_json(played: Round, tried: Try) -> Json:
 
 
 def _moves(played: Round, moves: tuple[Move, ...]) -> list[Json]:
-    """Each with the `path` of cells to draw, which bends at barriers."""
-    board, robots, listed = played.start.board, dict(played.start.robots), []
-    for move in moves:
-        robots[move.robot] = move.start
-        path = slide(board, robots, move.robot, move.direction).path if board and move.direction else ()
-        path = path[: path.index(move.end, 1) + 1] if move.end in path[1:] else (move.start, move.end)
-        listed.append({**move_json(move), "seen": move.seen, "path": [list(cell) for cell in path]})
-        robots[move.robot] = move.end
-    return listed
+    return [
+        {**move_json(move), "seen": move.seen, "path": [list(cell) for cell in path]}
+        for move, path in zip(moves, paths(played.start.board, played.start.robots, moves), strict=True)
+    ]
 
 
 def _hint(game: Game, live: Live) -> Json | None:

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from engine.board import Puzzle
-from engine.moves import Move, slide
-from engine.pieces import Cell, Color
+from engine.moves import Move, paths
+from engine.pieces import Color
 from engine.verdict import Outcome, Progress
 from referee.lookout.animation import animated_webp
 from vision.watching import Shot
@@ -73,30 +73,23 @@ def _pixel(cell: Sequence[float]) -> tuple[int, int]:
     return round((cell[0] + 0.5 + _MARGIN) * _CELL), round((cell[1] + 0.5 + _MARGIN) * _CELL)
 
 
-def _paths(puzzle: Puzzle, moves: Sequence[Move]) -> Iterator[Sequence[Cell]]:
-    """A legal move bends at barriers; any other is a straight line."""
-    robots = dict(puzzle.robots)
-    for move in moves:
-        robots[move.robot] = move.start
-        path = slide(puzzle.board, robots, move.robot, move.direction).path if move.direction else ()
-        yield path[: path.index(move.end, 1) + 1] if move.end in path[1:] else (move.start, move.end)
-        robots[move.robot] = move.end
-
-
 def draw_moves(picture: np.ndarray, puzzle: Puzzle, moves: Sequence[Move]) -> None:
     """Frame the target, and draw each move as a numbered arrow: a thin one if it was not seen."""
     x, y = puzzle.goal.cell
     for color, width in ((_BLACK, 4), (_WHITE, 2)):
         cv2.rectangle(picture, _pixel((x - 0.55, y - 0.55)), _pixel((x + 0.55, y + 0.55)), color, width)
-    paths = [np.array([_pixel(cell) for cell in path], np.int32) for path in _paths(puzzle, moves)]
-    for move, path in zip(moves, paths, strict=True):
+    trails = [
+        np.array([_pixel(cell) for cell in path], np.int32)
+        for path in paths(puzzle.board, puzzle.robots, moves)
+    ]
+    for move, path in zip(moves, trails, strict=True):
         before, end = path[-2:].tolist()
         head = 9 / max(9.0, float(np.hypot(*(path[-1] - path[-2]))))
         width = 3 if move.seen else 1
         for color, thickness in ((_WHITE, width + 2), (_PAINTS[move.robot], width)):
             cv2.polylines(picture, [path], False, color, thickness, cv2.LINE_AA)
             cv2.arrowedLine(picture, before, end, color, thickness, cv2.LINE_AA, tipLength=head)
-    for number, (move, path) in enumerate(zip(moves, paths, strict=True), 1):
+    for number, (move, path) in enumerate(zip(moves, trails, strict=True), 1):
         # To the left of the path: the robot stays in sight, and a move and its way back do not share a place.
         leg = (len(path) - 2) // 2
         run = path[leg + 1] - path[leg]
