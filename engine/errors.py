@@ -1,4 +1,4 @@
-"""The errors that a person can cause and mend."""
+"""The errors that are told to people."""
 
 from engine.phrases import Phrase
 
@@ -21,3 +21,7 @@ class InputError(RefereeError, ValueError):
 
 class RefusedError(RefereeError):
     """A well-formed request that the rules do not allow now."""
+
+
+class FaultError(RefereeError):
+    """The referee itself has failed. Nothing was wrong with the request."""

@@ -8,7 +8,7 @@ from flask import Flask, Response, make_response, render_template, request
 from flask_babel import Babel, Domain
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from engine.errors import InputError, RefereeError
+from engine.errors import FaultError, InputError, RefereeError
 from engine.phrases import Phrase, say
 from web import limits
 from web.context import Context, backend, context
@@ -105,7 +105,8 @@ def _as_refusal(error: Exception) -> HttpError:
     if isinstance(error, HttpError):
         return error
     if isinstance(error, RefereeError):
-        return HttpError(400 if isinstance(error, InputError) else 409, error.code, error.phrase)
+        status = 400 if isinstance(error, InputError) else 500 if isinstance(error, FaultError) else 409
+        return HttpError(status, error.code, error.phrase)
     if isinstance(error, HTTPException):
         return plain_refusal(error.code or 400)
     log.error("%s %s failed", request.method, request.path, exc_info=error)

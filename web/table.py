@@ -1,8 +1,8 @@
 """What the pages need from the rest of the program. `referee` supplies it.
 
 Every method may be called from many threads at once. Returned data is JSON-like and may hold `Phrase`s,
-which are rendered in each client's language. A refusal is an `InputError` (400) or a `RefusedError` (409).
-docs/routes.md lists the fields.
+which are rendered in each client's language. A refusal is an `InputError` (400) or a `RefusedError` (409),
+and a failure a `FaultError` (500). docs/routes.md lists the fields.
 """
 
 from collections.abc import Mapping, Sequence

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from threading import Condition, Thread
 
-from engine.errors import RefereeError, RefusedError
+from engine.errors import FaultError, RefereeError
 from engine.game import events
 from engine.game.commands import Request
 from engine.game.session import Session, resume
@@ -78,7 +78,7 @@ class GameLoop:
         try:
             answer = reply.result(REPLY_SECONDS)
         except TimeoutError:
-            raise RefusedError("not_running", say("The referee does not answer. Try again.")) from None
+            raise FaultError("not_running", say("The referee does not answer. Try again.")) from None
         if isinstance(answer, RefereeError):
             raise answer.with_traceback(None)
         try:
@@ -116,7 +116,7 @@ class GameLoop:
                 log.exception("The table failed over %r; the game goes on.", posted.event)
                 if posted.reply:
                     message = say("The referee has a fault of its own. Try again.")
-                    posted.reply.set_result(RefusedError("internal_error", message))
+                    posted.reply.set_result(FaultError("internal_error", message))
 
     def _turn(self, posted: _Posted) -> None:
         before, alarm = self.session, next_alarm(self.session)
@@ -150,7 +150,7 @@ class GameLoop:
             return refusal.with_traceback(None)
         except Exception:
             log.exception("The game could not take %r, and is unchanged.", event)
-            return RefusedError("internal_error", say("The referee could not do that. Nothing has changed."))
+            return FaultError("internal_error", say("The referee could not do that. Nothing has changed."))
         self.session = result.session
         for follow in self.followers:
             try:

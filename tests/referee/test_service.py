@@ -125,11 +125,13 @@ def test_a_long_hold_between_rounds_shuts_down_and_leaves_no_round_behind(tmp_pa
         assert (table.state["phase"], table.state["paused"]) == ("setup", False)
 
 
-def test_a_fault_outside_the_rules_does_not_stop_the_game(tmp_path, monkeypatch):
+@pytest.mark.parametrize("part", ["referee.table.loop.handle", "referee.table.sight.Sight.describe"])
+def test_a_fault_of_the_referee_is_no_refusal_and_does_not_stop_the_game(tmp_path, monkeypatch, part):
     with Table(tmp_path) as table:
         with monkeypatch.context() as broken:
-            broken.setattr(table.service.sight, "describe", lambda: 1 / 0)
-            assert ask(table.service.port, "/api/button", {})[1]["code"] == "internal_error"
+            broken.setattr(part, lambda *_: 1 / 0)
+            status, answer = ask(table.service.port, "/api/button", {})
+        assert (status, answer["code"]) == (500, "internal_error")
         table.bid()
         assert len(table.state["bids"]) == 1
 
