@@ -1,4 +1,4 @@
-"""The simulated table behind `referee serve --camera simulated`: its camera, and the player who sits at it.
+"""The player who sits at the table of `referee serve --camera simulated`.
 
 The player hears what the game says, as anyone at the table would. The game learns of the table only through
 the camera's frames and real vision.
@@ -6,10 +6,7 @@ the camera's frames and real vision.
 
 from __future__ import annotations
 
-import math
 import secrets
-import time
-from collections.abc import Callable
 from random import Random
 
 from engine.board import Puzzle
@@ -22,12 +19,11 @@ from engine.notation import Json
 from engine.phrases import Phrase, say, say_count
 from engine.pieces import Chip
 from engine.rules import Rules
-from hardware.cameras import CameraState, CameraStatus, Frame
+from referee.simulated_camera import SimulatedCamera
 from simulation.table import SimulatedTable
 from simulation.ways import Plan, easy_way, right_plan, try_to_plan, wrong_plan
 
 NEXT_CHIP, RIGHT, WRONG = "next_chip", "demonstrate_right", "demonstrate_wrong"
-FRAME_RATE = 15
 
 # Seconds at the simulated table for which the player waits.
 _TO_BE_SEEN = 0.5
@@ -38,37 +34,6 @@ _FOR_A_VERDICT = 12.0
 _FOR_ADVICE = 3.0
 
 
-class SimulatedCamera:
-    """Films a simulated table, `speed` times as fast as life.
-
-    Frames carry the table's own time, which advances by one frame each. So a busy machine slows the player
-    down, rather than hiding moves from the referee.
-    """
-
-    status = CameraStatus(CameraState.LIVE, "simulated")
-
-    def __init__(
-        self, table: SimulatedTable, speed: float = 1.0, before_frame: Callable[[], None] = lambda: None
-    ) -> None:
-        self.frame_rate = FRAME_RATE
-        self._table, self._speed, self._before_frame = table, speed, before_frame
-        self._due = -math.inf
-
-    def next_frame(self, timeout: float) -> Frame | None:
-        wait = self._due - time.monotonic()
-        if wait > 0:
-            time.sleep(min(wait, timeout))
-            if wait > timeout:
-                return None
-        self._due = max(self._due + 1 / (self.frame_rate * self._speed), time.monotonic())
-        self._before_frame()
-        now = self._table.time + 1 / self.frame_rate
-        return Frame(self._table.frame(now), now)
-
-    def close(self) -> None:
-        """There is no device to release."""
-
-
 class Demo:
     """`follow`, `act` and `describe` return at once: the player thinks and moves on the camera's thread.
 
@@ -76,7 +41,6 @@ class Demo:
     """
 
     def __init__(self, seed: int | None = None, speed: float = 1.0, by_itself: bool = True) -> None:
-        self.on_change: Callable[[], None] = lambda: None
         seed = secrets.randbits(32) if seed is None else seed
         self.table = SimulatedTable(seed)
         self.camera = SimulatedCamera(self.table, speed, self._play)
@@ -92,7 +56,6 @@ class Demo:
         self._chip_turned = False
         self._shown: str | None = None
         """The try in which the player last demonstrated."""
-        self._described: Json = {}
 
     def follow(self, game: Game, expectation: Expectation) -> None:
         self._told = game, expectation
@@ -105,7 +68,6 @@ class Demo:
             self._wants_chip = True
         else:
             self._wish = action
-        self.on_change()
 
     def describe(self) -> Json:
         plan = self._known_way()
@@ -163,9 +125,6 @@ class Demo:
                 self._in_a_round(game, playing, expectation.attempt, waited)
             else:
                 self._between_rounds(game, waited)
-        if (described := self.describe()) != self._described:
-            self._described = described
-            self.on_change()
 
     def _resume(self, game: Game) -> None:
         """A stored game goes on with its own board."""

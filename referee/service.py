@@ -1,9 +1,10 @@
 """Puts a whole table together. The demo, the tests and the Pi differ only in their camera and their pins."""
 
 import logging
+import socket
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 from threading import Event
@@ -12,26 +13,26 @@ from typing import Self
 import web
 from engine.errors import InputError, RefusedError
 from engine.game import commands
-from engine.game.events import Tick
-from engine.game.transition import expectation
+from engine.game.session import Session
+from engine.game.transition import Result, expectation
 from engine.notation import Json
 from engine.phrases import Phrase, say
-from hardware.cameras import Camera, open_camera
 from hardware.errors import HardwareError
 from hardware.notify import Notifier
 from hardware.panel import Panel
 from hardware.power import can_power_off, power_off
+from referee.camera_choice import open_real_camera
 from referee.demo import Demo
 from referee.journal import Journal
 from referee.settings import Settings
 from referee.table.access import Access
 from referee.table.game_settings import apply_edited_settings
 from referee.table.history import History
-from referee.table.loop import GameLoop
+from referee.table.inbox import Inbox
+from referee.table.loop import Follower, GameLoop
 from referee.table.panel_link import PanelLink
 from referee.table.sight import Sight
 from referee.table.solver_link import SolverLink
-from web.table import Backend
 from web.translations import catalogue
 
 log = logging.getLogger(__name__)
@@ -46,36 +47,40 @@ class Service:
         *,
         require_code: bool = False,
         clock: Callable[[], float] = time.monotonic,
-        camera: Camera | None = None,
         demo: Demo | None = None,
         credentials_folder: Path | None = None,
     ) -> None:
-        """`camera` replaces the one that the settings name, and `demo` the usual simulated table.
+        """`demo` replaces the usual simulated table, if the settings ask for one.
 
         The table code and the PIN are in the data folder, unless `credentials_folder` is given.
         """
         self.stopping = Event()
         """Set when the host asks to shut down."""
-        self._settings, self._demo = settings, demo
+        self._demo = (demo or Demo()) if settings.camera_source == "simulated" else None
+        self._inbox = inbox = Inbox(clock)
+        data, host, notifier = settings.server.data, settings.server.host, Notifier()
         with ExitStack() as parts:
-            self._journal = Journal(settings.server.data)
-            parts.callback(self._journal.close)
-            self.loop = GameLoop(self._journal, clock)
-            self._connect_panel(parts, clock)
-            solver = SolverLink(self.loop.post)
-            parts.callback(solver.close)
-            self.sight = Sight(
-                camera or self._open_camera(parts), self.loop, settings.server.data, solver.suspended
-            )
-            notifier = Notifier()
-            self.loop.followers += [self.sight.follow, solver.follow, lambda *_: notifier.alive()]
-            self.loop.surroundings = self._surroundings
-            self.access = Access(credentials_folder or settings.server.data, settings.server.host)
+            self._journal = parts.enter_context(closing(Journal(data, inbox.nudge)))
+            solver = parts.enter_context(closing(SolverLink(inbox.post)))
+            camera = self._demo.camera if self._demo else open_real_camera(settings)
+            if camera:
+                parts.callback(camera.close)
+            self.sight = Sight(camera, data, inbox.post, self.submit, solver.suspended)
+            self._panel_link = self._link_panel(settings)
+            self.panel = parts.enter_context(closing(self._panel_link.panel))
+            self.panel.start()
+            # The panel comes first, so that no sound waits for the others.
+            followers: list[Follower] = [self._panel_link.follow, self.sight.follow, solver.follow]
+            followers += [self._tell_demo, lambda *_: notifier.alive()]
+            self.loop = GameLoop(inbox, self._journal, followers, self._surroundings)
             self.history = History(self._journal, lambda: self.loop.session.game, self.sight.keep_replays)
-            server = self._bind(
-                Backend(self, self.sight, self.history, self.access, require_code, settings.language)
+            listener = parts.enter_context(_listen(host, settings.server.port))
+            self.port: int = listener.getsockname()[1]
+            self.access = Access(credentials_folder or data, host, self.port)
+            backend = web.Backend(
+                self, self.sight, self.history, self.access, require_code, settings.language
             )
-            self.port = self.access.port = server.port
+            server = web.Server(backend, listener)
             self.loop.start()
             parts.callback(self.loop.stop)
             parts.callback(self._pause_hourglass)
@@ -107,6 +112,7 @@ class Service:
         if self._demo is None:
             raise RefusedError("not_simulated", say("This is a real table, so nothing is simulated."))
         self._demo.act(action)
+        self._inbox.nudge()
 
     def shut_down(self) -> None:
         """The installed service switches the Pi off. Started by hand, only the referee ends."""
@@ -119,47 +125,22 @@ class Service:
             log.error("%s", error)
             raise RefusedError(error.code, say("The Pi could not be switched off.")) from error
 
-    def _connect_panel(self, parts: ExitStack, clock: Callable[[], float]) -> None:
-        settings = self._settings
+    def _link_panel(self, settings: Settings) -> PanelLink:
+        inbox, language = self._inbox, settings.language
         make_panel = partial(
-            Panel, pins=settings.pins, sound=settings.sound, language=settings.language, clock=clock
+            Panel, pins=settings.pins, sound=settings.sound, language=language, clock=inbox.clock
         )
-        self._panel_link = link = PanelLink(make_panel, catalogue(settings.language))
-        link.post, link.shut_down = self.loop.post, self.shut_down
-        self.panel = link.panel
-        self.panel.start()
-        parts.callback(self.panel.close)
-        self.loop.followers += [
-            link.follow,
-            lambda *_: link.signal(self.sight.describe()["state"], self.loop.session),
-        ]
+        return PanelLink(
+            make_panel,
+            catalogue(language),
+            inbox.post,
+            self.shut_down,
+            lambda: self.sight.describe()["state"],
+        )
 
-    def _open_camera(self, parts: ExitStack) -> Camera | None:
-        source = self._settings.camera_source
-        if source == "none":
-            return None
-        if source == "simulated":
-            demo = self._demo = self._demo or Demo()
-            demo.on_change = lambda: self.loop.post(Tick())
-            self.loop.followers.append(
-                lambda _, __, now: demo.follow(now.session.game, expectation(now.session))
-            )
-            return demo.camera
-        try:
-            camera = open_camera(source, self._settings.camera)
-        except HardwareError as error:
-            raise InputError(error.code, str(error)) from error
-        parts.callback(camera.close)
-        return camera
-
-    def _bind(self, backend: Backend) -> web.Server:
-        host, port = self._settings.server.host, self._settings.server.port
-        try:
-            return web.Server(backend, host, port)
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or error
-            message = f"Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port."
-            raise InputError("cannot_listen", message) from error
+    def _tell_demo(self, event: object, before: Session, result: Result) -> None:
+        if self._demo:
+            self._demo.follow(result.session.game, expectation(result.session))
 
     def _pause_hourglass(self) -> None:
         """This stores the exact time left. After a power cut it is the time left at the last step."""
@@ -182,3 +163,12 @@ class Service:
             "cues": list(self._panel_link.cues),
             "simulation": self._demo and self._demo.describe(),
         }
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return web.listen(host, port)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        message = f"Cannot listen on {host}, port {port}: {cause}. Choose another with --host or --port."
+        raise InputError("cannot_listen", message) from error

@@ -20,12 +20,11 @@ from web.wire import encode
 
 
 class Server:
-    """Binds at once, or raises OSError. Port 0 takes a free one."""
+    """Serves on a socket from `listen`, and closes it when it stops."""
 
     _waitress: Any
 
-    def __init__(self, backend: Backend, host: str, port: int) -> None:
-        listener = _listen(host, port)
+    def __init__(self, backend: Backend, listener: socket.socket) -> None:
         self.port: int = listener.getsockname()[1]
         self.streams = Streams(backend)
         self._sockets: dict[int, Any] = {}
@@ -65,7 +64,8 @@ class Server:
         self.streams.stop()
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
+    """Raises `OSError`. Port 0 takes a free one."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     both = host == "::" and socket.has_dualstack_ipv6()
     listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)

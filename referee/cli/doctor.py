@@ -9,6 +9,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from engine.errors import InputError
+from referee.camera_choice import chosen_source
 from referee.cli.output import UNUSABLE_INPUT, add_json_flag, print_json
 from referee.doctor import Finding, Health, Person, check_machine, check_seeing, check_wiring
 from referee.settings import Settings, SettingsError, add_settings_flags, chosen_settings
@@ -50,9 +51,7 @@ def _examine(options: argparse.Namespace) -> Iterator[Finding]:
         )
         return
     yield Finding("settings", Health.OK, _origin(settings))
-    if source := options.camera:
-        is_word = source.lower() in ("auto", "simulated", "none")
-        settings = replace(settings, camera_source=source.lower() if is_word else source)
+    settings = replace(settings, camera_source=chosen_source(settings, options.camera))
     try:
         yield from check_seeing(settings, options.picture)
     except InputError as error:

@@ -8,8 +8,7 @@ from dataclasses import replace
 
 import cv2
 
-from hardware.cameras import any_camera_present
-from hardware.machine import is_raspberry_pi
+from referee.camera_choice import chosen_source, falls_back_to_simulation
 from referee.network import base_url, join_url
 from referee.service import Service
 from referee.settings import Settings, add_settings_flags, chosen_settings
@@ -60,9 +59,8 @@ def _port(text: str) -> int:
 
 
 def _with_flags(settings: Settings, options: argparse.Namespace) -> Settings:
-    source = options.camera or settings.camera_source
-    source = source.lower() if source.lower() in ("auto", "simulated", "none") else source
-    if source == "auto" and not is_raspberry_pi() and not any_camera_present():
+    source = chosen_source(settings, options.camera)
+    if falls_back_to_simulation(source):
         source = "simulated"
     server = replace(
         settings.server,

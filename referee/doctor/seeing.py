@@ -10,10 +10,9 @@ import cv2
 from calibration import NoBoardError, check_view, find_board
 from engine.errors import InputError
 from engine.names import chip_name
-from hardware.cameras import Camera, CameraState, CameraStatus, Frame, any_camera_present, open_camera
+from hardware.cameras import Camera, CameraState, CameraStatus, Frame
 from hardware.cameras.camera import Image
-from hardware.errors import HardwareError
-from hardware.machine import is_raspberry_pi
+from referee.camera_choice import falls_back_to_simulation, open_real_camera
 from referee.doctor.findings import Finding, Health
 from referee.saved_faces import load_faces
 from referee.settings import Settings
@@ -37,19 +36,15 @@ _MENDS = {
 def check_seeing(settings: Settings, picture_file: Path | None = None) -> Iterator[Finding]:
     """Raises `InputError` if the source names no camera, or `picture_file` cannot be written."""
     source, frame = settings.camera_source, None
-    if source in ("none", "simulated"):
-        yield Finding("camera", Health.UNTESTED, f"The camera is set to {source}.")
-    elif source == "auto" and not is_raspberry_pi() and not any_camera_present():
+    if falls_back_to_simulation(source):
         message = "No camera was found, so `referee serve` shows the simulated table."
         yield Finding("camera", Health.WARNING, message, "Plug in a USB camera, or name one: --camera usb:0")
-    else:
-        try:
-            camera = open_camera(source, settings.camera)
-        except HardwareError as error:
-            raise InputError(error.code, error.message) from None
+    elif camera := open_real_camera(settings):
         with closing(camera):
             times, frame = _watch(camera)
             yield _camera_finding(camera.status, times, settings.camera.frame_rate)
+    else:
+        yield Finding("camera", Health.UNTESTED, f"The camera is set to {source}.")
     if frame is None:
         yield from (Finding(part, Health.UNTESTED, "There is no picture.") for part in ("view", "light"))
         return

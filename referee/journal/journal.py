@@ -35,12 +35,14 @@ class Answered(NamedTuple):
 
 
 class Journal:
-    def __init__(self, folder: Path) -> None:
-        """Raises `InputError` if the folder is in use or from a newer release. A bad disk only warns."""
+    def __init__(self, folder: Path, on_change: Callable[[], None] = lambda: None) -> None:
+        """Raises `InputError` if the folder is in use or from a newer release. A bad disk only warns.
+
+        `on_change` is called, on another thread, when `saved` changes.
+        """
         self._folder, self._path = folder, folder / recovery.JOURNAL
         self._lock = _lock(folder)
         self.warning: Phrase | None = None
-        self.on_change: Callable[[], None] = lambda: None
         is_usable = True
         try:
             self.warning = recovery.recover(folder)
@@ -53,7 +55,7 @@ class Journal:
             is_usable = False
         self._is_usable = is_usable
         self._is_first_step = True
-        self._writer = Writer(self._path if is_usable else None, lambda: self.on_change())
+        self._writer = Writer(self._path if is_usable else None, on_change)
         self._backing_up, self._closing, self._is_backed_up = Lock(), Event(), False
         self._backups = Thread(target=self._keep_backups, name="backups", daemon=True)
         self._backups.start()

@@ -8,10 +8,9 @@ from referee.network import join_url, lan_addresses, local_name
 
 
 class Access(Credentials):
-    def __init__(self, data_folder: Path, host: str) -> None:
+    def __init__(self, data_folder: Path, host: str, port: int) -> None:
         super().__init__(data_folder)
-        self._host = host
-        self.port = 0
+        self._host, self._port = host, port
 
     def join_urls(self) -> list[str]:
         try:
@@ -21,4 +20,4 @@ class Access(Credentials):
         else:
             hosts = [*lan_addresses(), local_name()] if address.is_unspecified else [self._host]
             hosts = [] if address.is_loopback else hosts
-        return [join_url(host, self.port, self.table_code) for host in hosts]
+        return [join_url(host, self._port, self.table_code) for host in hosts]

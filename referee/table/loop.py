@@ -1,13 +1,10 @@
-"""The one thread that runs the game. Buttons, phones and the camera only put events in its queue."""
+"""The one thread that runs the game. Buttons, phones and the camera only put events in its inbox."""
 
 import logging
 import secrets
 import time
 from collections import OrderedDict
-from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import dataclass
-from queue import Empty, SimpleQueue
+from collections.abc import Callable, Sequence
 from threading import Condition, Thread
 
 from engine.errors import FaultError, RefereeError
@@ -20,6 +17,7 @@ from engine.game.view import view
 from engine.notation import Json
 from engine.phrases import say
 from referee.journal import Answered, Journal
+from referee.table.inbox import Inbox, Posted, Reply
 
 HEARTBEAT_SECONDS = 0.5
 ANSWERS_KEPT = 2000
@@ -32,49 +30,37 @@ Follower = Callable[[object, Session, Result], None]
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class _Posted:
-    event: object
-    at: float
-    reply: Future[Json | RefereeError] | None = None
-
-
 class GameLoop:
-    def __init__(self, journal: Journal, clock: Callable[[], float] = time.monotonic) -> None:
-        self.clock = clock
-        self.followers: list[Follower] = []
-        self.surroundings: Callable[[], Json] = dict
-        """What the state says besides the game, such as how the camera is doing."""
-        self._journal = journal
+    def __init__(
+        self, inbox: Inbox, journal: Journal, followers: Sequence[Follower], surroundings: Callable[[], Json]
+    ) -> None:
+        """`surroundings` gives what the state says besides the game, such as how the camera is doing."""
+        self.clock, self.post = inbox.clock, inbox.post
+        self._inbox, self._journal = inbox, journal
+        self._followers, self._surroundings = followers, surroundings
         steps, answered = journal.latest_game()
-        self.session = resume(steps, clock(), seed=secrets.randbits(48))
+        self.session = resume(steps, self.clock(), seed=secrets.randbits(48))
         self._answers: OrderedDict[str, Json | RefereeError] = OrderedDict(answered[-ANSWERS_KEPT:])
         # Revisions rise across restarts too. The wall clock covers a journal that was lost.
         first = max(journal.note("revision", 0), int(time.time() * 1000))
         journal.set_note("revision", first + REVISIONS_A_RUN).result()
         self._published: tuple[int, Session, Json] = first, self.session, {}
         self._changed = Condition()
-        self._queue: SimpleQueue[_Posted | None] = SimpleQueue()
         self._thread = Thread(target=self._run, name="game", daemon=True)
-        journal.on_change = lambda: self.post(events.Tick())
 
     def start(self) -> None:
-        self._turn(_Posted(events.Started(), self.clock()))
+        self._turn(Posted(events.Started(), self.clock()))
         self._thread.start()
 
     def stop(self) -> None:
         if self._thread.is_alive():
-            self._queue.put(None)
+            self._inbox.close()
             self._thread.join()
-
-    def post(self, event: object) -> None:
-        """From any thread. The event counts from now, however long it waits in the queue."""
-        self._queue.put(_Posted(event, self.clock()))
 
     def submit(self, request: Request) -> Json:
         """Return once the step is on the disk, or the disk has failed. Raises the refusal."""
-        reply: Future[Json | RefereeError] = Future()
-        self._queue.put(_Posted(request, self.clock(), reply))
+        reply = Reply()
+        self.post(request, reply)
         try:
             answer = reply.result(REPLY_SECONDS)
         except TimeoutError:
@@ -104,10 +90,7 @@ class GameLoop:
                 if alarm is None
                 else min(max(alarm - self.clock(), 0.001), HEARTBEAT_SECONDS)
             )
-            try:
-                posted = self._queue.get(timeout=wait)
-            except Empty:
-                posted = _Posted(events.Tick(), self.clock())
+            posted = self._inbox.take(wait)
             if posted is None:
                 return
             try:
@@ -118,7 +101,7 @@ class GameLoop:
                     message = say("The referee has a fault of its own. Try again.")
                     posted.reply.set_result(FaultError("internal_error", message))
 
-    def _turn(self, posted: _Posted) -> None:
+    def _turn(self, posted: Posted) -> None:
         before, alarm = self.session, next_alarm(self.session)
         is_news = alarm is not None and alarm <= posted.at
         if is_news and not isinstance(posted.event, events.Tick):
@@ -136,7 +119,7 @@ class GameLoop:
         if posted.reply:
             posted.reply.set_result(outcome)
 
-    def _shows(self, posted: _Posted, before: Session) -> bool:
+    def _shows(self, posted: Posted, before: Session) -> bool:
         """A revision for an answer that is kept secret would tell how long the search took."""
         if isinstance(posted.event, events.Solved):
             return view(before, posted.at) != view(self.session, posted.at)
@@ -152,7 +135,7 @@ class GameLoop:
             log.exception("The game could not take %r, and is unchanged.", event)
             return FaultError("internal_error", say("The referee could not do that. Nothing has changed."))
         self.session = result.session
-        for follow in self.followers:
+        for follow in self._followers:
             try:
                 follow(event, before, result)
             except Exception:
@@ -163,7 +146,7 @@ class GameLoop:
 
     def _publish(self, is_news: bool) -> None:
         revision, _, shown = self._published
-        surroundings = {**self.surroundings(), "saved": self._journal.saved}
+        surroundings = {**self._surroundings(), "saved": self._journal.saved}
         with self._changed:
             self._published = revision + (is_news or surroundings != shown), self.session, surroundings
             if self._published[0] != revision:

@@ -1,6 +1,6 @@
 """The faces that this table knows: the printed ones, and those that were saved on a page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from threading import Lock
@@ -17,7 +17,6 @@ class OwnFaces:
         """A damaged file is a `warning`: the table must still start."""
         self._folder = data_folder
         self._saving = Lock()
-        self.on_change: Callable[[Mapping[str, Face]], None] = lambda _: None
         self.warning: Phrase | None = None
         self.known: Mapping[str, Face] = FACES
         try:
@@ -34,5 +33,4 @@ class OwnFaces:
                     return name
             name = next(n for k in count(1) if not face_path(self._folder, n := f"own-{k}").exists())
             self.known = {**self.known, name: save_face(self._folder, name, face)}
-            self.on_change(self.known)
             return name

@@ -31,9 +31,11 @@ class PanelLink:
         self,
         make_panel: Callable[[Callable[[Press | Held], None]], Panel],
         translations: NullTranslations,
+        post: Callable[[object], None],
+        shut_down: Callable[[], None],
+        camera_state: Callable[[], str],
     ) -> None:
-        self.post: Callable[[object], None] = lambda _: None
-        self.shut_down: Callable[[], None] | None = None
+        self._post, self._shut_down, self._camera_state = post, shut_down, camera_state
         self.cues: deque[Json] = deque(maxlen=8)
         """The latest sounds, for a screen that plays them too."""
         self._translations = translations
@@ -46,14 +48,14 @@ class PanelLink:
         if isinstance(event, Press):
             self._meanings.pop(self._presses.get(event.seat, event), None)
             self._presses[event.seat] = event
-            self.post(events.Pressed(event.seat))
-        elif event.hold is Hold.LONG and self.shut_down:
-            self.post(events.Held(events.Hold.SHUT_DOWN))
+            self._post(events.Pressed(event.seat))
+        elif event.hold is Hold.LONG:
+            self._post(events.Held(events.Hold.SHUT_DOWN))
             with suppress(RefusedError):  # It is in the log, and the button has nobody to tell.
-                self.shut_down()
+                self._shut_down()
         elif meaning := self._meanings.get(event.press):
             self._held = event.press
-            self.post(events.Held(meaning))
+            self._post(events.Held(meaning))
 
     def follow(self, event: object, before: Session, result: Result) -> None:
         for effect in result.effects:
@@ -69,14 +71,12 @@ class PanelLink:
             isinstance(event, events.Held)
             and event.meaning is not events.Hold.SHUT_DOWN
             and self._held
-            and self.shut_down
             and may_shut_down(result.session.game)
         ):
             self.panel.arm(self._held, Hold.LONG)
-
-    def signal(self, camera_state: str, session: Session) -> None:
+        status = _STATUS.get(self._camera_state(), Status.NO_CAMERA)
         # A sound in mid-round could be taken for the hourglass or a fault.
-        self.panel.signal(_STATUS.get(camera_state, Status.NO_CAMERA), sound=session.game.open_round is None)
+        self.panel.signal(status, sound=result.session.game.open_round is None)
 
     def _arm(self, press: Press, before: Session, after: Session) -> None:
         """A press that bids never cancels its own hourglass, nor shuts down, however long the hand rests."""
@@ -85,7 +85,7 @@ class PanelLink:
             self._meanings[press] = meaning
             holds.append(Hold.SHORT)
         is_bid = before.game.phase is Phase.THINKING and not before.game.paused
-        if self.shut_down and may_shut_down(before.game) and not is_bid:
+        if may_shut_down(before.game) and not is_bid:
             holds.append(Hold.LONG)
         self.panel.arm(press, *holds)
 

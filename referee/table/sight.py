@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from threading import Lock
 
-from engine.board import Face
+from engine.board import Board, Face
 from engine.errors import RefusedError
 from engine.game import commands
 from engine.game.session import Session
@@ -15,7 +15,6 @@ from engine.phrases import say
 from hardware.cameras import Camera
 from referee.lookout import Lookout, Shelf, export_name, replay_name
 from referee.pictures import load_picture, needs_much_memory
-from referee.table.loop import GameLoop
 from referee.table.own_faces import OwnFaces
 from vision.reading import read_table
 from vision.sections import faces_of
@@ -31,16 +30,16 @@ class Sight:
     def __init__(
         self,
         camera: Camera | None,
-        loop: GameLoop,
         data_folder: Path,
+        post: Callable[[object], None],
+        submit: Callable[[commands.Request], Json],
         spare_memory: Callable[[], AbstractContextManager[None]],
     ) -> None:
-        self._loop, self._spare_memory = loop, spare_memory
+        self._submit, self._spare_memory = submit, spare_memory
+        self._board: Board | None = None
         self.own_faces = OwnFaces(data_folder)
         self._shelf = Shelf(data_folder / "replays")
-        self._lookout = (
-            Lookout(camera, loop.post, data_folder, self._shelf, faces=self.faces) if camera else None
-        )
+        self._lookout = Lookout(camera, post, data_folder, self._shelf, faces=self.faces) if camera else None
         self._reading_photo = Lock()
 
     def start(self) -> None:
@@ -52,8 +51,10 @@ class Sight:
             self._lookout.stop()
 
     def follow(self, event: object, before: Session, result: Result) -> None:
+        expected = expectation(result.session)
+        self._board = expected.board
         if self._lookout:
-            self._lookout.expect(expectation(result.session))
+            self._lookout.expect(expected)
 
     def describe(self) -> Json:
         if self._lookout is None:
@@ -89,7 +90,7 @@ class Sight:
         return self.own_faces.known
 
     def faces_on_board(self) -> Sequence[Face]:
-        board = expectation(self._loop.session).board
+        board = self._board
         return faces_of(board, self.faces()) if board else ()
 
     def save_face(self, face: Face) -> str:
@@ -99,7 +100,7 @@ class Sight:
         # One at a time, and a large one in place of the search, to stay within a small Pi's memory.
         with self._reading_photo, self._spare_memory() if needs_much_memory(picture) else nullcontext():
             seen = read_table(load_picture(picture).image, faces=self.faces()).seen
-        self._loop.submit(commands.Request(commands.Photograph(seen), by))
+        self._submit(commands.Request(commands.Photograph(seen), by))
         return {
             **board_json(seen.board),
             "robots": robots_json(seen.robots),

@@ -19,10 +19,10 @@ from engine.judging import Judge
 from engine.rules import CLASSIC
 from engine.verdict import Outcome
 from hardware.cameras import CameraState, CameraStatus
-from referee.demo import SimulatedCamera
 from referee.lookout import InlineWorker, Lookout, Shelf, status
 from referee.lookout.corners import load_corners, save_corners
 from referee.lookout.lookout import FAULT_SHOWN_SECONDS
+from referee.simulated_camera import SimulatedCamera
 from referee.try_file import Doubt, read_try
 from simulation.table import SimulatedTable, showroom
 from simulation.ways import right_plan

@@ -11,12 +11,12 @@ import pytest
 from engine.game.commands import Correct, Join, Rename, Request
 from engine.notation import read_board
 from tests.web.tables import BOARD, wait_until
-from web import Backend, Server, limits, streams
+from web import Backend, Server, limits, listen, streams
 
 
 @pytest.fixture
 def server(service):
-    serving = Server(Backend(service, service.sight, service.history, service.access), "127.0.0.1", 0)
+    serving = Server(Backend(service, service.sight, service.history, service.access), listen("127.0.0.1", 0))
     serving.start()
     yield serving
     serving.stop()
@@ -171,4 +171,4 @@ def test_the_server_refuses_in_json_too(send, request_bytes, status, code):
 
 def test_a_port_in_use_is_an_error(service, server):
     with pytest.raises(OSError, match="in use"):
-        Server(Backend(service, service.sight, service.history, service.access), "127.0.0.1", server.port)
+        listen("127.0.0.1", server.port)
