@@ -82,7 +82,8 @@ def draw_section(face: Face, look: Look) -> np.ndarray:
         cell(x, y)[:] = random.choice(turns)
     for place, chip in sorted(face.targets):
         if chip.shape is Shape.VORTEX:
-            cell(*place)[3:-3, 3:-3, :3] = vortex_print(PRINT_PIXELS - 6, look)
+            size = PRINT_PIXELS - 12
+            cell(*place)[6:-6, 6:-6, :3] = vortex_print(size, size / PRINT_PIXELS, look)
         else:
             fine = _fine_pen(tile)
             draw_symbol(fine.at(0, 0, random.randrange(4) * math.pi / 2), chip, look)

@@ -67,6 +67,12 @@ def _scattered(random: Random, board: Board, colors: Sequence[Color]) -> dict[Co
     return cells
 
 
+def random_timer(random: Random, height: float) -> SandTimer:
+    """In the centre."""
+    caps = random.choice(((40, 36, 36), (220, 220, 220), (40, 40, 170), (150, 70, 30)))
+    return SandTimer(random.uniform(7.7, 8.3), random.uniform(7.7, 8.3), height, caps)
+
+
 def _centre(
     random: Random, setting: Setting, taken: set[Cell]
 ) -> tuple[list[Thing], Token | None, list[str]]:
@@ -85,8 +91,7 @@ def _centre(
     elif kind == "face-down":
         things.append(chip_in_centre(None, random, has_plate))
     if kind == "timer" or (kind == "chip-on-target" and random.random() < 0.3):
-        caps = random.choice(((40, 36, 36), (220, 220, 220), (40, 40, 170), (150, 70, 30)))
-        things.append(SandTimer(random.uniform(7.7, 8.3), random.uniform(7.7, 8.3), CARD * has_plate, caps))
+        things.append(random_timer(random, CARD * has_plate))
     return things + ([token] if token else []), token, notes + ([] if kind == "chip" else [kind])
 
 

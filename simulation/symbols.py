@@ -6,7 +6,7 @@ from random import Random
 import cv2
 import numpy as np
 
-from engine.pieces import Chip, Color, Shape
+from engine.pieces import CHIP_COLORS, Chip, Color, Shape
 from simulation.look import Bgr, Look, dimmed, mixed
 from simulation.sprites import Pen, oblong, ring, rotation
 
@@ -53,18 +53,17 @@ def draw_symbol(pen: Pen, chip: Chip, look: Look) -> None:
         edged(ring((0.31, 0.085), 8), _WHITE)
 
 
-def vortex_print(size: int, look: Look) -> np.ndarray:
-    """A square of dark, many-coloured swirl."""
-    y, x = (np.mgrid[:size, :size].astype(np.float32) + 0.5) * 2 / size - 1
+def vortex_print(size: int, width: float, look: Look) -> np.ndarray:
+    """A dark square of swirl, `width` cells across. Its one red arm points as on the real faces."""
+    y, x = ((np.mgrid[:size, :size].astype(np.float32) + 0.5) / size - 0.5) * width
     radius, angle = np.hypot(x, y), np.arctan2(y, x)
-    red, yellow, blue = (look.inks[color] for color in (Color.RED, Color.YELLOW, Color.BLUE))
-    teal = mixed(blue, look.inks[Color.GREEN], 0.5)
-    arms = np.array(
-        [red, mixed(red, yellow, 0.5), yellow, _BLACK, teal, blue, _BLACK, red, yellow, teal, _BLACK]
-    )
-    phase = (angle / math.tau + 1.1 * np.sqrt(radius)) % 1 * len(arms)
+    red, green, blue, yellow = (look.inks[color] for color in CHIP_COLORS)
+    arms = np.array([red, mixed(red, yellow, 0.6), _BLACK, _BLACK, green, _BLACK, blue, _BLACK, red])
+    phase = ((angle + 6.1 * radius) / math.tau) % 1 * len(arms)
     swirl = np.dstack([np.interp(phase, range(len(arms)), arms[:, c], period=len(arms)) for c in range(3)])
-    glow = np.interp(radius, (0.05, 0.2, 0.5, 1.0, 1.4), (0, 0.95, 0.8, 0.35, 0.2))[..., None]
+    iris = np.interp(radius, (0.12, 0.2), (0.7, 0))[..., None]
+    swirl = swirl * (1 - iris) + np.array(yellow) * iris
+    glow = np.interp(radius, (0.05, 0.11, 0.25, 0.4, 0.6), (0, 0.95, 0.85, 0.45, 0.3))[..., None]
     return (swirl * glow + np.array((44, 40, 40)) * (1 - glow)).astype(np.uint8)
 
 
@@ -88,7 +87,8 @@ def chip_tile(chip: Chip | None, look: Look) -> np.ndarray:
         size = round(2 * CHIP_RADIUS * TILE_PIXELS)
         part = slice((TILE_PIXELS - size) // 2, (TILE_PIXELS - size) // 2 + size)
         disc = pen.image[part, part]
-        disc[..., :3] = cv2.bitwise_and(swirl := vortex_print(size, look), swirl, mask=disc[..., 3].copy())
+        swirl = vortex_print(size, 2 * CHIP_RADIUS, look)
+        disc[..., :3] = cv2.bitwise_and(swirl, swirl, mask=disc[..., 3].copy())
     else:
         draw_symbol(pen.at(0, 0, scale=0.95), chip, look)
     return pen.image

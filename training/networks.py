@@ -18,6 +18,8 @@ from vision.patches import ROBOT_WINDOW, SYMBOL_WINDOW, WALL_WINDOW, Window
 
 Labels = dict[str, Tensor]
 
+_KERNEL_NORM = 2.0
+
 
 class Layer(nn.Module):
     """Convolution, normalisation and ReLU. The weights are a matrix, since the Muon optimiser wants one."""
@@ -58,6 +60,27 @@ class Network(nn.Module):
         with torch.autocast("cpu", dtype=torch.bfloat16, enabled=self.training):
             features = self.layers(patches)
         return self.head(features.float()).flatten(1)
+
+    @torch.no_grad()
+    def load(self, path: Path, patches: Tensor) -> None:
+        """Take over exported weights. The normalisation that was folded in is measured anew on `patches`."""
+        tensors = onnx.load(path).graph.initializer
+        values = iter([torch.tensor(numpy_helper.to_array(tensor)) for tensor in tensors])
+        self.eval()
+        for layer in self.layers:
+            weights, bias = next(values), next(values)
+            # At the size that fresh weights have, which the learning rate was chosen for.
+            scale = weights.flatten(1).norm(dim=1).clamp(min=1e-6) / _KERNEL_NORM
+            layer.matrix.copy_(weights.permute(0, 2, 3, 1).flatten(1) / scale[:, None])
+            sums = functional.conv2d(patches, layer.kernels, None, layer.stride, layer.padding)
+            norm = layer.norm
+            norm.running_var, norm.running_mean = torch.var_mean(sums, dim=(0, 2, 3))
+            norm.weight.copy_(scale * (norm.running_var + norm.eps).sqrt())
+            norm.bias.copy_(bias + scale * norm.running_mean)
+            patches = layer(patches)
+        self.head.weight.copy_(next(values))
+        self.head.bias.copy_(next(values))
+        self.train()
 
     @torch.no_grad()
     def export(self, path: Path) -> None:

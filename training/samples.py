@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from training.layout import CELLS
 from training.scenes import TOP_PIXELS, Scene, Top
-from vision.flat import lean_at
+from vision.flat import PIXELS_PER_CELL, lean_at
 from vision.outputs import Edge, Print, RobotOutput
 from vision.patches import MIRROR, ROBOT_WINDOW, SYMBOL_WINDOW, WALL_WINDOW, standing_axes, turned_axes
 
@@ -19,7 +18,7 @@ SYMBOL_NEAR, SYMBOL_FAR = 0.42, 0.62
 
 def robot_samples(random: Generator, scene: Scene) -> Samples:
     robots = scene["robots"]
-    points = _points(random, [(robots, 12), (scene["decoys"], 13)], anywhere=4, scatter=0.6)
+    points = _points(random, scene, [(robots, 12), (scene["decoys"], 13)], anywhere=4, scatter=0.6)
     # The camera's height is only roughly known, and its place too.
     leans = lean_at(points, scene["camera"]) * np.exp(random.normal(0, 0.2, (len(points), 1)))
     leans += random.normal(0, 1, leans.shape) * random.choice([0.05, 0.1, 0.25], (len(points), 1))
@@ -42,7 +41,7 @@ def robot_samples(random: Generator, scene: Scene) -> Samples:
 def symbol_samples(random: Generator, scene: Scene) -> Samples:
     prints = scene["prints"]
     chips = prints[prints[:, 2] == Print.CHIP]
-    points = _points(random, [(chips, 9), (prints, 9), (scene["decoys"], 5)], anywhere=3, scatter=0.38)
+    points = _points(random, scene, [(chips, 9), (prints, 9), (scene["decoys"], 5)], anywhere=3, scatter=0.38)
     quarters = random.integers(4, size=len(points))
     axes = _shaken(random, turned_axes(quarters * np.pi / 2))
     nearest, offset, distance, lead = _nearest(prints, points, axes)
@@ -77,13 +76,14 @@ def wall_samples(random: Generator, scene: Scene) -> Samples:
 
 
 def _points(
-    random: Generator, sources: list[tuple[np.ndarray, int]], anywhere: int, scatter: float
+    random: Generator, scene: Scene, sources: list[tuple[np.ndarray, int]], anywhere: int, scatter: float
 ) -> np.ndarray:
     """Some on the things in each source, some beside them, and some anywhere."""
+    side = len(scene["image"]) // PIXELS_PER_CELL
     picked = [rows[random.integers(len(rows), size=count), :2] for rows, count in sources if len(rows)]
-    points = np.vstack([*picked, random.integers(CELLS, size=(anywhere, 2)) + 0.5])
+    points = np.vstack([*picked, random.integers(side, size=(anywhere, 2)) + 0.5])
     beside = random.uniform(-scatter, scatter, points.shape) * (random.random((len(points), 1)) < 0.45)
-    return (points + beside + random.normal(0, 0.05, points.shape)).clip(0.3, CELLS - 0.3)
+    return (points + beside + random.normal(0, 0.05, points.shape)).clip(0.3, side - 0.3)
 
 
 def _shaken(random: Generator, axes: np.ndarray) -> np.ndarray:
@@ -98,7 +98,7 @@ def _nearest(things: np.ndarray, points: np.ndarray, axes: np.ndarray) -> tuple[
     offsets = (things[None, :, :2] - points[:, None]) @ np.linalg.inv(axes).transpose(0, 2, 1)
     distances = np.linalg.norm(offsets, axis=2)
     first = distances.argmin(1)
-    ordered = np.sort(np.pad(distances, ((0, 0), (0, 1)), constant_values=CELLS), axis=1)
+    ordered = np.sort(np.pad(distances, ((0, 0), (0, 1)), constant_values=np.inf), axis=1)
     return things[first], offsets[np.arange(len(points)), first], ordered[:, 0], ordered[:, 1] - ordered[:, 0]
 
 

@@ -5,6 +5,8 @@ python -m training.scenes FILE --count 6000
 
 import argparse
 import pickle
+from collections.abc import Callable, Iterator
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -246,15 +248,19 @@ def random_scene(seed: int) -> Scene:
     return {"image": even_light(image, painter.layout.floor & in_frame)[0], **painter.truth()}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def random_scenes(first_seed: int) -> Iterator[Scene]:
+    return map(random_scene, count(first_seed))
+
+
+def write_scenes(source: Callable[[int], Iterator[Scene]], description: str | None) -> None:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--count", type=int, default=6000)
+    parser.add_argument("--count", type=int, default=3000)
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     with options.file.open("wb") as file:
-        pickle.dump([random_scene(options.first_seed + n) for n in range(options.count)], file)
+        pickle.dump(list(islice(source(options.first_seed), options.count)), file)
 
 
 if __name__ == "__main__":
-    main()
+    write_scenes(random_scenes, __doc__)

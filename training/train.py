@@ -7,6 +7,7 @@ import argparse
 import pickle
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import cv2
@@ -22,7 +23,7 @@ from vision.patches import network_input
 
 BATCH = 192
 HELD_OUT = 150
-"""Scenes that are only used to report the loss."""
+"""Scenes of each file that are only used to report the loss."""
 _SCENES_PER_SHUFFLE = 300
 
 
@@ -67,7 +68,8 @@ def held_out_losses(network: Network, task: Task, scenes: list[Scene]) -> str:
     return " ".join(f"{name} {loss:.4f}" for name, loss in totals.items())
 
 
-def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: int, rate: float) -> None:
+def train(network: Network, task: Task, source: Iterator[Labels], steps: int, rate: float) -> Iterator[int]:
+    """Yields the number of steps made, now and then."""
     matrices = [p for p in network.parameters() if p.ndim == 2]
     others = [p for p in network.parameters() if p.ndim != 2]
     optimisers = [
@@ -80,7 +82,7 @@ def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: i
         )
         for optimiser in optimisers
     ]
-    source = batches(np.random.default_rng(seed), task, scenes[HELD_OUT:])
+    yield 0
     for step, batch in zip(range(1, steps + 1), source, strict=False):
         network.zero_grad()
         loss = torch.stack(list(task.losses(network(batch["patches"]), batch).values())).sum()
@@ -88,35 +90,35 @@ def train(network: Network, task: Task, scenes: list[Scene], steps: int, seed: i
         for optimiser, schedule in zip(optimisers, schedules, strict=True):
             optimiser.step()
             schedule.step()
-        if step % 2000 == 0 or step == steps:
-            print(f"step {step}: {held_out_losses(network, task, scenes[:HELD_OUT])}", flush=True)
+        if step % 4000 == 0 or step == steps:
+            yield step
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network", choices=TASKS)
-    parser.add_argument("scenes", type=Path, nargs="+", help="files from training.scenes")
+    parser.add_argument("scenes", type=Path, nargs="+", help="from training.scenes and training.tables")
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rate", type=float, default=1.0, help="a factor on the learning rate")
-    parser.add_argument(
-        "--checkpoint", type=Path, help="carry on from this file if it exists, and save to it"
-    )
+    parser.add_argument("--fresh", action="store_true", help="start from nothing, not from vision/weights")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     options = parser.parse_args()
     torch.manual_seed(options.seed)
-    task = TASKS[options.network]
-    network = task.build()
-    if options.checkpoint and options.checkpoint.exists():
-        network.load_state_dict(torch.load(options.checkpoint))
-    scenes = []
+    task, name = TASKS[options.network], f"{options.network}.onnx"
+    scenes, held_out = [], {}
     for path in options.scenes:
         with path.open("rb") as file:
-            scenes += pickle.load(file)
-    train(network, task, scenes, options.steps, options.seed, options.rate)
-    if options.checkpoint:
-        torch.save(network.state_dict(), options.checkpoint)
-    network.export(options.output / f"{options.network}.onnx")
+            loaded = pickle.load(file)
+        held_out[path.stem] = loaded[:HELD_OUT]
+        scenes += loaded[HELD_OUT:]
+    network, source = task.build(), batches(np.random.default_rng(options.seed), task, scenes)
+    if not options.fresh:
+        network.load(WEIGHTS / name, torch.cat([batch["patches"] for batch in islice(source, 8)]))
+    for step in train(network, task, source, options.steps, options.rate):
+        for kind, unseen in held_out.items():
+            print(f"step {step}, {kind}: {held_out_losses(network, task, unseen)}", flush=True)
+    network.export(options.output / name)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,19 @@
 """Finds the round's chip: face up in the centre, or on its own target."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.board import Board, Target
+from engine.faces import FACES
 from engine.pieces import CHIPS, SIZE, VORTEX, Chip
 from vision.flat import FlatBoard
 from vision.hues import chroma
 from vision.outputs import Print
 from vision.robots import RobotsSeen
+from vision.sections import quarter_of
+from vision.swirl import HINT, measure_swirl
 from vision.symbols import Symbols, glance, study
 
 # A chip anywhere on the plate is within the network's reach of one of these.
@@ -24,6 +28,7 @@ _FACE_UP = [Print.CHIP, Print.TARGET]
 _ON_A_TARGET = 0.03
 _OWN_CHIP = 100.0
 _OUT_OF_PLACE = 0.05
+_SWIRL_HIDDEN = 0.6
 _LEAST_CHROMA_SPREAD = 10
 _LEAST_CONTRAST = 100
 
@@ -44,7 +49,13 @@ class _Candidate(NamedTuple):
 def read_chip(flat: FlatBoard, board: Board, robots: RobotsSeen) -> ChipSeen:
     scan = glance(flat, _CENTRE)
     central, in_sight = _in_the_centre(flat, scan), _centre_in_sight(flat, scan, robots)
-    candidates = sorted(central + _on_targets(flat, sorted(board.targets)), key=lambda c: -c.presence)
+    candidates = list(central)
+    if targets := sorted(board.targets):
+        on_targets = glance(flat, np.array([target.cell for target in targets]) + 0.5)
+        candidates += _on_targets(flat, on_targets, targets)
+        if all(candidate.presence < 0.5 for candidate in candidates):
+            candidates += _on_the_vortex(flat, on_targets, board, robots)
+    candidates.sort(key=lambda candidate: -candidate.presence)
     if not candidates or candidates[0].presence < 0.5:
         if any(target.cell in robots.covered for target in board.targets):
             in_sight /= 2
@@ -60,12 +71,16 @@ def _centre_in_sight(flat: FlatBoard, scan: Symbols, robots: RobotsSeen) -> floa
     """The chance that no chip hides there."""
     if robots.covered & _ROUND_THE_CENTRE:
         return 0.3
-    feet = np.array(list(robots.feet.values())).reshape(-1, 2)
-    bodies = feet + flat.lean(feet) * np.linspace(0.3, 1.1, 5)[:, None, None]
-    if (np.abs(bodies - SIZE / 2).max(2) < 0.5).any():
+    if (np.abs(_bodies(flat, robots) - SIZE / 2).max(1) < 0.5).any():
         return 0.8
     # From close by, a bare plate is much like a dark sleeve, but a sleeve would cover the cells round it.
     return 1 - float(np.median(scan.kinds[:, Print.HIDDEN])) ** 8
+
+
+def _bodies(flat: FlatBoard, robots: RobotsSeen) -> np.ndarray:
+    """Points of the floor that the robots hide, along their middles."""
+    feet = np.array(list(robots.feet.values())).reshape(-1, 2)
+    return (feet + flat.lean(feet) * np.linspace(0.3, 1.1, 5)[:, None, None]).reshape(-1, 2)
 
 
 def _in_the_centre(flat: FlatBoard, scan: Symbols) -> list[_Candidate]:
@@ -97,18 +112,14 @@ def _vividness(flat: FlatBoard, place: np.ndarray, chip: Chip) -> float:
     return max(float(odds), 0.03)
 
 
-def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
-    if not targets:
-        return []
-    scan = glance(flat, np.array([target.cell for target in targets]) + 0.5)
+def _on_targets(flat: FlatBoard, scan: Symbols, targets: list[Target]) -> list[_Candidate]:
     candidates = []
     for index in np.flatnonzero(scan.kinds[:, Print.CHIP] > _WORTH_A_LOOK).tolist():
         seen, own = study(flat, scan.middles[[index]]).row(0), targets[index].chip
         chance, likeness = seen.kinds[Print.CHIP], seen.chips[CHIPS.index(own)]
         presence = _weighted(chance, _ON_A_TARGET)
         if own == VORTEX and likeness > 0.5:
-            # This chip is the same picture as its target. Only a swirl out of place hints at it.
-            presence = 0.4 if _is_out_of_place(scan, targets, index) else _weighted(presence, 0.3)
+            continue
         if likeness > 0.05:
             candidates.append(
                 _Candidate(presence, own, _weighted(likeness, _OWN_CHIP), tuple(seen.middles.tolist()))
@@ -116,6 +127,21 @@ def _on_targets(flat: FlatBoard, targets: list[Target]) -> list[_Candidate]:
         else:  # Perhaps a stray chip, perhaps a misreading: it is never the answer, but it is a doubt.
             candidates.append(_Candidate(presence * 0.45, own, 0.0, tuple(seen.middles.tolist())))
     return candidates
+
+
+def _on_the_vortex(flat: FlatBoard, scan: Symbols, board: Board, robots: RobotsSeen) -> Iterator[_Candidate]:
+    targets = sorted(board.targets)
+    for index, (cell, chip) in enumerate(targets):
+        seen = scan.row(index)
+        if chip != VORTEX or seen.kinds[_FACE_UP].sum() * seen.chips[CHIPS.index(VORTEX)] < 0.5:
+            continue
+        if (np.linalg.norm(_bodies(flat, robots) - seen.middles, axis=1) < _SWIRL_HIDDEN).any():
+            continue
+        presence = HINT * _is_out_of_place(scan, targets, index)
+        # How the swirl is printed on a user's own face is not known.
+        if board.sections[quarter_of(cell)] in FACES:
+            presence = max(presence, measure_swirl(flat, cell, seen.middles).chance_of_chip)
+        yield _Candidate(presence, VORTEX, 1.0, tuple(seen.middles.tolist()))
 
 
 def _is_out_of_place(scan: Symbols, targets: list[Target], index: int) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.board import Board, Diagonal, Face, Target, Wall
-from engine.pieces import FLOOR, Cell, turned_cell
+from engine.pieces import FLOOR, SIZE, Cell
 from vision.networks import probabilities
 from vision.prints import EDGES, Item, Prints
 
@@ -96,12 +96,13 @@ def _items(face: Face, quarter: int) -> frozenset[Item]:
 
 
 def _lies_in(item: Item, quarter: int) -> bool:
-    return any(_is_in(cell, quarter) for cell in (item.cells if isinstance(item, Wall) else [item.cell]))
+    return quarter in map(quarter_of, item.cells if isinstance(item, Wall) else [item.cell])
 
 
-def _is_in(cell: Cell, quarter: int) -> bool:
-    return max(turned_cell(cell, -quarter)) < 8
+def quarter_of(cell: Cell) -> int:
+    """Clockwise from the north-west."""
+    return ((0, 3), (1, 2))[cell[0] >= SIZE / 2][cell[1] >= SIZE / 2]
 
 
-_CELLS = [[cell for cell in FLOOR if _is_in(cell, quarter)] for quarter in range(4)]
+_CELLS = [[cell for cell in FLOOR if quarter_of(cell) == quarter] for quarter in range(4)]
 _EDGES = [[wall for wall in EDGES if _lies_in(wall, quarter)] for quarter in range(4)]

@@ -4,12 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
+from engine.faces import FACES
 from engine.pieces import CHIPS, VORTEX, Chip, Color, Shape
 from simulation.things import CARD, SandTimer, Token
-from tests.vision.tables import photograph, standing, studio
+from tests.vision.tables import SECTIONS, photograph, read, standing, studio
 from vision.flat import FlatBoard
 from vision.hues import with_usual_hues
 from vision.reading import read_table
+from vision.sections import quarter_of
 
 RED_MOON = Chip(Color.RED, Shape.CIRCLE)
 
@@ -34,9 +36,26 @@ def test_a_chip_may_lie_on_its_own_target(chip):
     assert read_chip([Token(chip, x + 0.5, y + 0.5, 0, 1.0)]) == (chip, False)
 
 
-def test_the_vortex_chip_askew_on_the_vortex_is_unsure():
-    x, y = studio().setting.board.goal(VORTEX).cell
-    assert read_chip([Token(VORTEX, x + 0.63, y + 0.4, 0, 1.0)])[1]
+def on_the_vortex(degrees, east=0.0, south=0.0):
+    """The vortex chip, turned so far from the print under it."""
+    x, y = cell = studio().setting.board.goal(VORTEX).cell
+    return [Token(VORTEX, x + 0.5 + east, y + 0.5 + south, 0, np.radians(90 * quarter_of(cell) + degrees))]
+
+
+@pytest.mark.parametrize("degrees", [-120, -40, 40, 90, 180])
+def test_the_vortex_chip_is_told_from_the_vortex_by_its_turn(degrees):
+    assert read_chip(on_the_vortex(degrees)) == (VORTEX, False)
+
+
+def test_the_vortex_chip_that_is_only_off_centre_is_unsure():
+    assert read_chip(on_the_vortex(0, 0.13, -0.1))[1]
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_the_printed_vortex_is_no_chip_in_any_corner(quarters):
+    faces = [FACES[name] for name in SECTIONS]
+    reading = read(standing(), studio(tuple(faces[quarters:] + faces[:quarters])))
+    assert (reading.chip, reading.unsure) == (None, frozenset())
 
 
 @pytest.mark.parametrize(
