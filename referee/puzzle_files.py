@@ -1,10 +1,9 @@
 """Puzzles from files: JSON as people and programs save it, or a picture of the table."""
 
-import argparse
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -14,7 +13,6 @@ from engine.errors import InputError
 from engine.notation import goal_of, invalid, make_puzzle, read_chip, read_puzzle
 from engine.pieces import Chip
 from engine.rules import PRESETS, Rules
-from referee.cli.output import report_error
 from referee.text_files import decode_text
 
 MAX_BYTES = 64_000_000
@@ -36,45 +34,10 @@ class Entry:
     """What a picture left in doubt: "board", "chip" or robots' colours. Whoever answers must say so."""
 
 
-def add_puzzle_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--rules", type=str.lower, choices=PRESETS, default="classic", help="the rule set (default: classic)"
-    )
-    parser.add_argument("--target", metavar="CHIP", help="play for this chip, such as red-circle or vortex")
-
-
-def chosen_rules(options: argparse.Namespace) -> Rules:
-    return named_rules(options.rules)
-
-
 def named_rules(name: str) -> Rules:
     if str(name).lower() not in PRESETS:
         raise invalid("rules", name, "one of " + ", ".join(PRESETS))
     return PRESETS[name.lower()]
-
-
-def answer_each(
-    options: argparse.Namespace, answer: Callable[[argparse.Namespace, Entry, Puzzle], None]
-) -> int:
-    """Answer every puzzle in `options.files`, report what cannot be used, and return the exit code."""
-    status = 0
-    for path in options.files:
-        try:
-            for entry in read_puzzles(path, None if options.target is None else read_chip(options.target)):
-                try:
-                    if isinstance(entry.puzzle, InputError):
-                        raise entry.puzzle
-                    answer(options, entry, entry.puzzle)
-                except InputError as error:
-                    status = report_error(options, "id", entry.id, error)
-        except InputError as error:
-            status = report_error(options, "file", path, error)
-    return status
-
-
-def doubt_sentence(unsure: tuple[str, ...]) -> str:
-    parts = [f"the {part}" if part in ("board", "chip") else f"the {part} robot" for part in unsure]
-    return f"Unsure of {' and '.join(parts)} in this picture: compare the drawing with the table."
 
 
 def read_puzzles(path: str | Path, chip: Chip | None = None) -> Iterator[Entry]:

@@ -6,8 +6,9 @@ import time
 from engine.board import Puzzle
 from engine.notation import verdict_json
 from referee.api.judging import judge_typed
-from referee.cli.output import add_json_flag, describe_verdict, draw_board, print_json
-from referee.puzzle_files import Entry, add_puzzle_flags, answer_each, chosen_rules, doubt_sentence
+from referee.cli.output import add_json_flag, describe_verdict, doubt_sentence, draw_board, print_json
+from referee.cli.puzzles import add_puzzle_flags, answer_each
+from referee.puzzle_files import Entry, named_rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +30,7 @@ def run(options: argparse.Namespace) -> int:
 
 def _answer(options: argparse.Namespace, entry: Entry, puzzle: Puzzle) -> None:
     begun = time.perf_counter()
-    verdict = judge_typed(puzzle, chosen_rules(options), options.bid, options.moves, entry.unsure)
+    verdict = judge_typed(puzzle, named_rules(options.rules), options.bid, options.moves, entry.unsure)
     if options.json:
         print_json(
             {"id": entry.id, **verdict_json(verdict), "ms": round((time.perf_counter() - begun) * 1000, 3)}

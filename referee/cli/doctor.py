@@ -11,8 +11,9 @@ from pathlib import Path
 from engine.errors import InputError
 from referee.camera_choice import chosen_source
 from referee.cli.output import UNUSABLE_INPUT, add_json_flag, print_json
+from referee.cli.settings_flags import add_settings_flags, chosen_settings
 from referee.doctor import Finding, Health, Person, check_machine, check_seeing, check_wiring
-from referee.settings import Settings, SettingsError, add_settings_flags, chosen_settings
+from referee.settings import Settings, SettingsError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

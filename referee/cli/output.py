@@ -66,3 +66,8 @@ def list_moves(moves: Sequence[Move]) -> str:
 
 def describe_verdict(verdict: Verdict) -> str:
     return f"{list_moves(verdict.moves)}\n{verdict.outcome.capitalize()}. {verdict.message}".lstrip("\n")
+
+
+def doubt_sentence(unsure: tuple[str, ...]) -> str:
+    parts = [f"the {part}" if part in ("board", "chip") else f"the {part} robot" for part in unsure]
+    return f"Unsure of {' and '.join(parts)} in this picture: compare the drawing with the table."

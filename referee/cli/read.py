@@ -11,11 +11,10 @@ from engine.errors import InputError
 from engine.names import chip_name
 from engine.pieces import cell_name
 from referee.api.reading import reading_json
-from referee.cli.output import add_json_flag, draw_board, print_json, report_error
+from referee.cli.output import add_json_flag, doubt_sentence, draw_board, print_json, report_error
+from referee.cli.settings_flags import add_settings_flags, chosen_settings
 from referee.pictures import load_picture
-from referee.puzzle_files import doubt_sentence
 from referee.saved_faces import CORNERS, face_path, load_faces, save_face
-from referee.settings import add_settings_flags, chosen_settings
 from vision.overlay import draw_reading
 from vision.reading import Reading, read_table
 

@@ -11,14 +11,13 @@ from engine.errors import InputError, RefereeError
 from hardware.machine import is_raspberry_pi
 from referee.card import Card
 from referee.cli.output import add_json_flag, print_json
+from referee.cli.settings_flags import add_settings_flags, chosen_settings
 from referee.credentials import Credentials, check_pin_form
 from referee.network import HOTSPOT_ADDRESS, lan_addresses, local_name, read_hotspot
 from referee.settings import (
     LANGUAGES,
     ServerOptions,
     Settings,
-    add_settings_flags,
-    chosen_settings,
     save_settings,
 )
 from referee.settings.loading import read_language

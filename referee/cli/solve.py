@@ -7,14 +7,9 @@ from engine.board import Puzzle
 from engine.names import robot_name
 from engine.pieces import cell_name
 from referee.api.solving import MEGABYTES, SECONDS, solution_json, summary
-from referee.cli.output import add_json_flag, draw_board, list_moves, print_json
-from referee.puzzle_files import (
-    Entry,
-    add_puzzle_flags,
-    answer_each,
-    chosen_rules,
-    doubt_sentence,
-)
+from referee.cli.output import add_json_flag, doubt_sentence, draw_board, list_moves, print_json
+from referee.cli.puzzles import add_puzzle_flags, answer_each
+from referee.puzzle_files import Entry, named_rules
 from referee.solving.timed import solve_within
 
 
@@ -58,7 +53,7 @@ def _number_from(least: float) -> Callable[[str], float]:
 
 def _answer(options: argparse.Namespace, entry: Entry, puzzle: Puzzle) -> None:
     solution, seconds = solve_within(
-        puzzle, chosen_rules(options), seconds=options.time_limit, megabytes=int(options.memory_limit)
+        puzzle, named_rules(options.rules), seconds=options.time_limit, megabytes=int(options.memory_limit)
     )
     if options.json:
         print_json({"id": entry.id, **solution_json(solution, entry.unsure), "ms": round(seconds * 1000, 3)})

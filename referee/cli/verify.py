@@ -7,8 +7,14 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.notation import verdict_json
 from referee.api.judging import judge_file
-from referee.cli.output import add_json_flag, describe_verdict, draw_board, print_json, report_error
-from referee.puzzle_files import add_puzzle_flags
+from referee.cli.output import (
+    add_json_flag,
+    describe_verdict,
+    draw_board,
+    print_json,
+    report_error,
+)
+from referee.cli.puzzles import add_puzzle_flags
 from referee.try_file import SUFFIX, RecordedTry, write_try
 
 

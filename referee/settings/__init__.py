@@ -5,11 +5,8 @@ from referee.settings.loading import (
     ServerOptions,
     Settings,
     SettingsError,
-    add_settings_flags,
-    chosen_settings,
     load_settings,
 )
-from referee.settings.places import default_data_folder
 from referee.settings.saving import save_settings
 
 __all__ = [
@@ -17,9 +14,6 @@ __all__ = [
     "ServerOptions",
     "Settings",
     "SettingsError",
-    "add_settings_flags",
-    "chosen_settings",
-    "default_data_folder",
     "load_settings",
     "save_settings",
 ]

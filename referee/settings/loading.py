@@ -1,8 +1,7 @@
 """Which settings there are, and the reading of a file into them."""
 
-import argparse
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -90,19 +89,6 @@ READERS: dict[Key, values.Reader] = {
     **{("game", name): _read_game_option for name in _GAME_DEFAULTS},
 }
 _SECTIONS = list(dict.fromkeys(key[0] for key in READERS if len(key) == 2))
-
-
-def add_settings_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--settings", type=Path, metavar="FILE", help="the settings file")
-    parser.add_argument(
-        "--data", type=Path, metavar="DIR", help="the folder for games, replays and the table code"
-    )
-
-
-def chosen_settings(options: argparse.Namespace) -> Settings:
-    """Load what the flags of `add_settings_flags` ask for."""
-    settings = load_settings(options.settings)
-    return replace(settings, server=replace(settings.server, data=options.data or settings.server.data))
 
 
 def load_settings(path: Path | None = None) -> Settings:
