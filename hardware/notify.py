@@ -31,10 +31,6 @@ class Notifier:
         if self._interval is not None and now >= self._next_report and self._send("WATCHDOG=1"):
             self._next_report = now + self._interval
 
-    def status(self, text: str) -> None:
-        """Set the line that `systemctl status` shows."""
-        self._send("STATUS=" + " ".join(text.split()))
-
     def stopping(self) -> None:
         self._send("STOPPING=1")
 

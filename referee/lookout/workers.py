@@ -28,7 +28,7 @@ def _yield_to_the_game(niceness: int) -> None:
 
 class InlineWorker(Executor):
     def __init__(self, job: str = "") -> None:
-        self.job = job
+        """Takes what `thread_worker` takes, to stand in for it."""
 
     def submit(self, task: Callable[..., Outcome], /, *args: Any, **kwargs: Any) -> Future[Outcome]:
         future: Future[Outcome] = Future()

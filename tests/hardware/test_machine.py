@@ -71,10 +71,9 @@ def test_systemd_hears_of_readiness_and_now_and_then_of_life(monkeypatch, tmp_pa
         notifier.ready()
         for _ in range(12):
             notifier.alive()
-        notifier.status("two\nlines")
         notifier.stopping()
         heard = list(iter(lambda: systemd.recv(100), b"STOPPING=1"))
-    assert heard == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1", b"WATCHDOG=1", b"STATUS=two lines"]
+    assert heard == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1", b"WATCHDOG=1"]
 
 
 def test_a_report_that_was_not_taken_is_sent_again_at_once(monkeypatch, tmp_path):
