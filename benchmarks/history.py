@@ -68,7 +68,7 @@ def store_games(folder: Path, games: int) -> None:
                 journal.append(replace(step, before=before, after=replace(step.after, number=number)))
 
 
-def measure(folder: Path) -> Iterator[str]:
+def measure(folder: Path, *paths: str) -> Iterator[str]:
     with Served(folder, "--camera", "none", settings="[game]\nshow_solution = false\n") as served:
         process = Path(f"/proc/{served.process.pid}")
 
@@ -76,7 +76,7 @@ def measure(folder: Path) -> Iterator[str]:
             return sum(map(int, (process / "stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
         yield f"start: {cpu_seconds():.2f} s"
-        for path in ("", "", "/1", "/export.csv", "/export.json"):
+        for path in paths:
             before, url = cpu_seconds(), f"http://127.0.0.1:{served.port}/api/history{path}"
             with build_opener(ProxyHandler({})).open(url) as response:
                 size = len(response.read())
@@ -93,7 +93,13 @@ def main() -> None:
         folder = Path(name, "data")
         store_games(folder, options.games)
         size = (folder / "journal.sqlite").stat().st_size
-        print(f"{options.games} games in {size / 1e6:.0f} MB; times are CPU time", *measure(folder), sep="\n")
+        print(f"{options.games} games in {size / 1e6:.0f} MB; times are CPU time")
+        print("With a history that was never opened:", *measure(folder, ""), sep="\n  ")
+        print(
+            "After any later start:",
+            *measure(folder, "", "", "/1", "/export.csv", "/export.json"),
+            sep="\n  ",
+        )
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from referee.journal import codec, database, recovery
 from referee.journal.writer import Writer
 
 BACKUP_SECONDS = 600
+_DIGESTS = "digests"
 
 Note = TypeVar("Note", int, Json)
 log = logging.getLogger(__name__)
@@ -109,8 +110,19 @@ class Journal:
     def set_note(self, name: str, value: int | Json) -> Future[bool]:
         return self._writer.write(("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value))))
 
+    def digests(self, version: int) -> Json:
+        """What was worked out from past games. Empty if it is torn, or of another version."""
+        note = self.note(_DIGESTS, {})
+        is_sound = note.get("checksum") == database.checksum(version, json.dumps(note.get("games")).encode())
+        return note["games"] if is_sound else {}
+
+    def keep_digests(self, version: int, games: Json) -> None:
+        checksum = database.checksum(version, json.dumps(games).encode())
+        self.set_note(_DIGESTS, {"games": games, "checksum": checksum})
+
     def delete_games_before(self, number: int) -> None:
-        if not self._writer.write(("DELETE FROM steps WHERE game < ?", (number,))).result():
+        steps = "DELETE FROM steps WHERE game < ?", (number,)
+        if not self._writer.write(steps, ("DELETE FROM notes WHERE name = ?", (_DIGESTS,))).result():
             raise RefusedError("not_saved", say("The disk cannot be written to, so nothing is deleted yet."))
         self._back_up()
 

@@ -12,8 +12,13 @@ from engine.game.view import round_json
 from engine.notation import Json
 from referee.journal import Journal
 
+_DIGEST_VERSION = 1
+"""Raise it when a summary or a `Tally` changes, so that the stored ones are worked out again."""
+
 
 class _Digest(NamedTuple):
+    """All that the overview needs of a game. It is stored, since reading every game again takes seconds."""
+
     summary: Json
     tallies: list[Tally]
 
@@ -23,7 +28,7 @@ class History:
         self, journal: Journal, present_game: Callable[[], Game], keep_replays: Callable[[set[str]], None]
     ) -> None:
         self._journal, self._present_game, self._keep_replays = journal, present_game, keep_replays
-        self._digests: dict[int, _Digest] = {}
+        self._digests: dict[int, _Digest] | None = None
         # Many pages that ask at once read the disk once.
         self._reading = Lock()
 
@@ -50,23 +55,37 @@ class History:
         """Every game but the one on the table, with its replays."""
         game = self._present_game()
         with self._reading:
+            self._digests = {}
             self._journal.delete_games_before(game.number)
-            self._digests.clear()
         tries = [tried for played in game.rounds for tried in (*played.tries, played.current) if tried]
         self._keep_replays({tried.replay for tried in tries if tried.replay})
 
     def _all(self) -> list[_Digest]:
         present = self._present_game()
         with self._reading:
-            stored = self._journal.game_numbers()
-            numbers = [number for number in stored if number < present.number]
-            for number in numbers:
-                if number not in self._digests and (game := self._journal.game(number)):
-                    self._digests[number] = self._digest(game)
-            digests = [self._digests[number] for number in numbers if number in self._digests]
-            # The end of the newest game on the disk may still be waiting to be written.
-            self._digests.pop(max(stored, default=0), None)
-        return [digest for digest in (*digests, self._digest(present)) if digest.summary["round_count"]]
+            past = self._past(present.number)
+        return [digest for digest in (*past, self._digest(present)) if digest.summary["round_count"]]
+
+    def _past(self, before: int) -> list[_Digest]:
+        if self._digests is None:
+            self._digests = {
+                int(number): _Digest(summary, [Tally(*tally) for tally in rows])
+                for number, (summary, rows) in self._journal.digests(_DIGEST_VERSION).items()
+            }
+        stored, digests = self._journal.game_numbers(), {}
+        for number in stored:
+            if number < before and (digest := self._digests.get(number) or self._read_digest(number)):
+                digests[number] = digest
+        # The end of the newest game on the disk may still be waiting to be written.
+        final = {number: digest for number, digest in digests.items() if number != stored[-1]}
+        if final.keys() != self._digests.keys():
+            self._digests = final
+            self._journal.keep_digests(_DIGEST_VERSION, {str(number): d for number, d in final.items()})
+        return list(digests.values())
+
+    def _read_digest(self, number: int) -> _Digest | None:
+        game = self._journal.game(number)
+        return self._digest(game) if game else None
 
     def _digest(self, game: Game) -> _Digest:
         return _Digest(_summary(game, self._journal.started(game.number)), tallies(game))

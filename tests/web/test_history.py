@@ -1,9 +1,14 @@
 import csv
 import io
+import sqlite3
+from contextlib import closing
 
 import pytest
 
-from tests.web.tables import post
+from engine.game import commands
+from engine.pieces import VORTEX
+from referee.journal import Journal
+from tests.web.tables import open_table, post
 from web.exports import as_text
 
 
@@ -71,3 +76,39 @@ def test_deleting_keeps_the_present_game(service, client, played):
     assert len(client.get("/api/history").json["games"]) == 2
     post(client, "history/delete", pin="4711")
     assert [game["game"] for game in client.get("/api/history").json["games"]] == [2]
+
+
+def overview(service):
+    return service.history.games(), service.history.figures()
+
+
+@pytest.fixture
+def seen_before(tmp_path):
+    """The overview of a game that Ana won, before the table was switched off."""
+    with open_table(tmp_path) as service:
+        for command in (commands.Join("Ana"), commands.StartRound(VORTEX), commands.Award(1)):
+            service.submit(commands.Request(command))
+        service.submit(commands.Request(commands.NewGame(keep_players=False)))
+        return overview(service)
+
+
+def test_no_past_game_is_read_again_after_a_restart(tmp_path, seen_before, monkeypatch):
+    monkeypatch.delattr(Journal, "game")
+    with open_table(tmp_path) as service:
+        assert overview(service) == seen_before
+    assert [(row["name"], row["chips"]) for row in seen_before[1]] == [("Ana", 1)]
+
+
+def test_torn_digests_are_worked_out_again(tmp_path, seen_before):
+    with closing(sqlite3.connect(tmp_path / "journal.sqlite")) as connection, connection:
+        tear = "UPDATE notes SET value = replace(value, 'Ana', 'Anx') WHERE name = 'digests'"
+        assert connection.execute(tear).rowcount == 1
+    with open_table(tmp_path) as service:
+        assert overview(service) == seen_before
+
+
+def test_deleting_leaves_no_name_in_the_digests(tmp_path, seen_before):
+    with open_table(tmp_path) as service:
+        service.history.delete_history()
+        assert overview(service) == ([], [])
+    assert not any(b"Ana" in path.read_bytes() for path in tmp_path.glob("*.sqlite*"))
