@@ -1,10 +1,15 @@
 """Draws a reading over its picture, so that a person can check it at a glance."""
 
+import unicodedata
+from gettext import NullTranslations
+
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.board import Wall
+from engine.names import chip_name, robot_name
+from engine.phrases import ENGLISH, Phrase, say
 from engine.pieces import SIZE, Color, Shape
 from vision.reading import Reading
 
@@ -21,13 +26,14 @@ _SIDES = {Shape.TRIANGLE: 3, Shape.SQUARE: 4, Shape.HEXAGON: 6}
 _SECTION_LABELS = ((4, 0.5), (12, 0.5), (12, 15.5), (4, 15.5))
 _ROBOT_HEIGHT = 1.4
 _SMALLEST_CELL = 36
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "’": "'"})
 
 Paint = tuple[int, int, int]
 
 
-def draw_reading(image: np.ndarray, reading: Reading) -> np.ndarray:
+def draw_reading(image: np.ndarray, reading: Reading, translations: NullTranslations = ENGLISH) -> np.ndarray:
     """A copy of the picture, enlarged if it is small. What is unsure has a question mark."""
-    pen = _Pen(image, reading)
+    pen = _Pen(image, reading, translations)
     for n in range(SIZE + 1):
         along = np.arange(SIZE + 1)
         for line in (np.column_stack([along, along * 0 + n]), np.column_stack([along * 0 + n, along])):
@@ -40,18 +46,23 @@ def draw_reading(image: np.ndarray, reading: Reading) -> np.ndarray:
     for (x, y), chip in reading.board.targets:
         pen.line(_ring((x + 0.5, y + 0.5), 0.4, _SIDES.get(chip.shape, 24)), _PAINTS[chip.color], 0.03)
     for face, place in zip(reading.faces, _SECTION_LABELS, strict=True):
-        pen.label(face.id or "unknown", place, "board")
+        pen.label(face.id or say("unknown face"), place, "board")
     for color, (x, y) in reading.robots.items():
         foot = reading.feet[color]
         pen.line(_ring((x + 0.5, y + 0.5), 0.5**0.5, 4), _PAINTS[color], 0.07)
         pen.line([foot, foot], _PAINTS[color], 0.04, heights=(0, _ROBOT_HEIGHT))
-        pen.label(color, (x + 0.5, y + 1.4), color)
+        pen.label(robot_name(color), (x + 0.5, y + 1.4), color)
     if reading.chip and reading.chip_place:
         pen.line(_ring(reading.chip_place, 0.55, 24), _PAINTS[reading.chip.color], 0.05)
-    pen.label(str(reading.chip or "no chip"), (SIZE / 2, SIZE / 2 + 1.4), "chip")
+    pen.label(chip_name(reading.chip) if reading.chip else say("no chip"), (SIZE / 2, SIZE / 2 + 1.4), "chip")
     for row, color in enumerate(c for c in Color if c in reading.unsure and c not in reading.robots):
-        pen.label(f"no {color}", (SIZE / 2, 1.5 + row), color)
+        pen.label(say("not seen: {robot}", robot=robot_name(color)), (SIZE / 2, 1.5 + row), color)
     return pen.canvas
+
+
+def plain_letters(text: str) -> str:
+    """OpenCV 4 draws a question mark, which here means doubt, for anything but ASCII."""
+    return unicodedata.normalize("NFKD", text.translate(_SPELT_OUT)).encode("ascii", "ignore").decode()
 
 
 def _ends(wall: Wall) -> list[tuple[int, int]]:
@@ -66,11 +77,11 @@ def _ring(middle: tuple[float, float], radius: float, sides: int) -> np.ndarray:
 class _Pen:
     """Draws in board coordinates, with widths in cells."""
 
-    def __init__(self, image: np.ndarray, reading: Reading) -> None:
+    def __init__(self, image: np.ndarray, reading: Reading, translations: NullTranslations) -> None:
         factor = max(1.0, _SMALLEST_CELL / reading.view.cell_pixels)
         self.canvas = cv2.resize(image, None, fx=factor, fy=factor)
         self._view = reading.view.scaled(factor)
-        self._unsure = reading.unsure
+        self._unsure, self._translations = reading.unsure, translations
 
     def line(
         self, points: ArrayLike, paint: Paint, width: float, heights: ArrayLike = 0.0, edged: bool = True
@@ -81,8 +92,9 @@ class _Pen:
             cv2.polylines(self.canvas, pixels, False, _INK, thickness + 2, cv2.LINE_AA)
         cv2.polylines(self.canvas, pixels, False, paint, thickness, cv2.LINE_AA)
 
-    def label(self, text: str, place: tuple[float, float], part: str) -> None:
-        text, paint = (f"{text}?", _DOUBT) if part in self._unsure else (str(text), _PAINTS[Color.ANY])
+    def label(self, words: Phrase | str, place: tuple[float, float], part: str) -> None:
+        text = plain_letters(words if isinstance(words, str) else words.render(self._translations))
+        text, paint = (f"{text}?", _DOUBT) if part in self._unsure else (text, _PAINTS[Color.ANY])
         scale = self._view.cell_pixels / 70
         thickness = max(1, round(scale * 1.6))
         (width, height), below = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, scale, thickness)

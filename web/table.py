@@ -37,7 +37,7 @@ class Table(Protocol):
 
 
 class Sight(Protocol):
-    def camera_view(self) -> bytes | None:
+    def camera_view(self, language: str) -> bytes | None:
         """A JPEG of the newest frame with the reading drawn over it."""
 
     def set_corners(self, corners: Corners | None) -> None:

@@ -7,11 +7,10 @@ import math
 import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from dataclasses import replace
+from gettext import NullTranslations
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Event, Thread
 
-import cv2
 import numpy as np
 
 from engine.board import Face
@@ -19,15 +18,15 @@ from engine.errors import InputError
 from engine.faces import FACES
 from engine.game.events import CameraChanged, Tick
 from engine.game.expectation import Expectation
-from engine.phrases import Phrase
+from engine.phrases import ENGLISH, Phrase
 from hardware.cameras import Camera, CameraState, Frame
 from referee.lookout import status
 from referee.lookout.corners import Corners, checked_corners, load_corners, save_corners
 from referee.lookout.following import Backstage, FollowedTry
+from referee.lookout.live_view import LiveView
 from referee.lookout.shelf import Shelf
 from referee.lookout.status import Status
 from referee.lookout.workers import thread_worker
-from vision.overlay import draw_reading
 from vision.watching import Shot, Watcher
 from vision.watching.watcher import REST_SECONDS
 
@@ -37,8 +36,6 @@ _FRAME_WAIT = 0.25
 _PAUSE_AFTER_FAULT = 1.0
 _REST_IN_A_TRY = 2.0
 """A hand that leaves the board between moves is no reason to read the table."""
-_VIEW_SECONDS = 0.1
-_VIEW_WIDTH = 960
 
 log = logging.getLogger(__name__)
 
@@ -80,8 +77,7 @@ class Lookout:
         self._frame: Frame | None = None
         self._sees_board = False
         self._fault_at = self._resume_at = -math.inf
-        self._view: tuple[float, bytes | None] = -math.inf, None
-        self._viewing = Lock()
+        self._live_view = LiveView()
         self._stopping = Event()
         self._thread = Thread(target=self._run, name="lookout", daemon=True)
 
@@ -118,22 +114,10 @@ class Lookout:
         self.corners = self._dragged
         self._report(Tick())
 
-    def view_jpeg(self) -> bytes | None:
-        """The newest frame, with the reading drawn over it while that holds. Viewers share the work."""
-        with self._viewing:
-            frame, view, findings = self._frame, self._watcher.view, self._watcher.findings
-            if frame is None:
-                return None
-            if frame.time - self._view[0] >= _VIEW_SECONDS:
-                factor = min(1.0, _VIEW_WIDTH / frame.image.shape[1])
-                picture = cv2.resize(frame.image, None, fx=factor, fy=factor)
-                if view and findings and self._watcher.is_at_rest and view.size == frame.image.shape[1::-1]:
-                    picture = draw_reading(picture, replace(findings.reading, view=view.scaled(factor)))
-                self._view = (
-                    frame.time,
-                    cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, 75))[1].tobytes(),
-                )
-            return self._view[1]
+    def view_jpeg(self, translations: NullTranslations = ENGLISH) -> bytes | None:
+        """The newest frame, with the reading drawn over it while that holds."""
+        frame = self._frame
+        return self._live_view.jpeg(frame, self._watcher, translations) if frame else None
 
     def step(self, timeout: float = 0) -> None:
         """Deal with the next frame, if one comes within `timeout` seconds. A fault is shown, not raised."""

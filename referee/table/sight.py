@@ -19,6 +19,7 @@ from referee.table.own_faces import OwnFaces
 from vision.reading import read_table
 from vision.sections import faces_of
 from web.table import Corners
+from web.translations import catalogue
 
 _EVIDENCE_SECONDS = 10.0
 """A page asks for the replay as soon as it hears the verdict, so it is kept waiting while that is made."""
@@ -67,8 +68,8 @@ class Sight:
             "manual": self._lookout.manual,
         }
 
-    def camera_view(self) -> bytes | None:
-        return self._lookout.view_jpeg() if self._lookout else None
+    def camera_view(self, language: str) -> bytes | None:
+        return self._lookout.view_jpeg(catalogue(language)) if self._lookout else None
 
     def set_corners(self, corners: Corners | None) -> None:
         if self._lookout is None:

@@ -10,7 +10,7 @@ from engine.phrases import say
 from web.context import backend, context
 from web.routes.errands import run_errand
 from web.table import Corners
-from web.wire import HttpError, read_body
+from web.wire import HttpError, client_language, read_body
 
 routes = Blueprint("camera", __name__, url_prefix="/api")
 
@@ -18,7 +18,7 @@ routes = Blueprint("camera", __name__, url_prefix="/api")
 @routes.get("/camera/view")
 def view() -> Response:
     with context().pictures.passed():
-        picture = backend().sight.camera_view()
+        picture = backend().sight.camera_view(client_language())
     if picture is None:
         raise HttpError(404, "no_picture", say("The camera has no picture."))
     return Response(picture, mimetype="image/jpeg")

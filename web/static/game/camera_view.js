@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import { redraw } from "../core/store.js";
-import { say } from "../core/words.js";
+import { language, say } from "../core/words.js";
 
 const FRAME_MS = 200;
 const RETRY_MS = 1500;
@@ -33,7 +33,7 @@ export function cameraView(...overlays) {
     "div.camera",
     { hidden: !isLoaded },
     h("img", {
-      src: `/api/camera/view?frame=${frame}`,
+      src: `/api/camera/view?language=${language}&frame=${frame}`,
       alt: say("The camera's view, with the reading drawn over it"),
       onload: () => loadNext(true),
       onerror: () => loadNext(false),
