@@ -112,3 +112,6 @@ class Screen:
         serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
         assert not serious, [(fault["id"], node["html"]) for fault in serious for node in fault["nodes"]]
         assert self.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        for table in self.page.locator("table").all():
+            box = table.bounding_box()
+            assert box["x"] + box["width"] <= self.page.viewport_size["width"]

@@ -64,10 +64,10 @@ function figures(players) {
     [say("Suggested handicap"), (player) => describeHandicap(player.suggested)],
   ];
   return h(
-    "div.card.scrolls",
-    { tabindex: 0, role: "group", "aria-label": say("Players") },
+    "div.card.figures",
     h(
       "table",
+      { "aria-label": say("Players") },
       h(
         "thead",
         h(
@@ -83,7 +83,7 @@ function figures(players) {
           h(
             "tr",
             h("th", { scope: "row" }, player.name),
-            columns.map(([, figure]) => h("td", figure(player))),
+            columns.map(([title, figure]) => h("td", { "data-title": title }, figure(player))),
           ),
         ),
       ),
