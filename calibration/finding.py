@@ -1,21 +1,23 @@
 """Finding the board in a picture, with no help.
 
-Nothing relies on the board's outline, which may be cut off or lost against the table. A patch that repeats
-(`seeds`) is grown into a lattice (`growing`), the board is placed on that lattice (`placing`), and each
-section is fitted and checked (`refining`). A lattice that turns out to be tiles or cloth is set aside
-together with its other seeds, and the next seed is tried.
+A patch that repeats (`seeds`) is grown into a lattice (`growing`), the board is placed on that lattice
+(`placing`), and each section is fitted and checked (`refining`). A lattice that turns out to be tiles or
+cloth is set aside together with its other seeds, and the next seed is tried. The board's outline may be cut
+off or lost against the table, so it is only the last resort (`outlines`).
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
 
 from calibration.diagnosis import explain
-from calibration.errors import NoBoardError
+from calibration.errors import CalibrationError, NoBoardError
 from calibration.geometry import BOARD_CORNERS, HALF, Image
 from calibration.growing import Patchwork, grow
+from calibration.outlines import outlined_corners
 from calibration.placing import Placement, place, wall_share
 from calibration.pose import Camera
 from calibration.pyramid import Pyramid
@@ -64,6 +66,8 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
         sizeable = sum(part.found.sum() >= _FEWEST_CELLS for part in board_parts)
         if (view and view.confidence >= _CONVINCING) or sizeable == _MOST_BOARD_TRIES:
             break
+    if thorough and all(view.confidence < SURE for view in views):
+        views += _views_by_outline(pyramid)
     if not views:
         raise NoBoardError(explain(pyramid, board_parts, other_patterns))
     return max(views, key=lambda view: view.confidence).upright()
@@ -79,6 +83,14 @@ def snap_to_grid(image: Image, view: BoardView) -> BoardView:
         return view
     is_near = np.abs(view.to_board(survey.view.corners) - BOARD_CORNERS).max() < _FARTHEST_SNAP
     return survey.view if is_near else view
+
+
+def _views_by_outline(pyramid: Pyramid) -> Iterator[BoardView]:
+    for corners in outlined_corners(pyramid):
+        with suppress(CalibrationError):
+            survey = refine(pyramid, BoardView.from_corners(corners, pyramid.size))
+            if survey and survey.is_whole and survey.is_framed and survey.confidence >= SURE:
+                yield replace(survey.view, confidence=survey.confidence)
 
 
 def _promising_seeds(pyramid: Pyramid, other_patterns: list[Patchwork]) -> Iterator[Seed]:

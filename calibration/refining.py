@@ -44,6 +44,10 @@ _LONG_WALL_SHARE = 0.36
 _FEWEST_OVERRUNNING = 3
 _FEWEST_IN_A_SECTION = 8
 _PLENTY_IN_A_SECTION = 24
+_DOUBTFUL = 0.5
+# Where grid lines are as faint as the print within a cell, it fits nearly as well a third of a cell off.
+_OFFSETS = np.abs(np.arange(CELL) - CELL // 2) / CELL
+_NEAR_IS_BETTER = np.where(np.maximum(_OFFSETS, _OFFSETS[:, None]) < 0.2, np.float32(1), np.float32(0.8))
 
 
 @dataclass(frozen=True)
@@ -133,7 +137,14 @@ class Survey:
 def refine(pyramid: Pyramid, view: BoardView, cell: Array | None = None) -> Survey | None:
     """`view` must be right to a third of a cell in most sections. `cell` is the average cell, if known."""
     survey = _survey(pyramid, view, cell)
-    if survey is None or not survey.overruns:
+    if survey is None:
+        return None
+    if not survey.overruns:
+        if survey.is_whole and survey.confidence < _DOUBTFUL:
+            # Preferring near matches also holds a wrong view in place, so the frame must bear it out.
+            held = _survey(pyramid, survey.view, None, _NEAR_IS_BETTER)
+            if held and held.is_framed and held.confidence > survey.confidence:
+                return held
         return survey
     # Across a gap of over half a cell, the lattice takes a section's nearest row for the wrong one.
     sections = survey.view.sections.copy()
@@ -148,14 +159,15 @@ def by_section(cells: Array) -> Array:
     return cells.reshape(2, HALF, 2, HALF).sum(axis=(1, 3))
 
 
-def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None) -> Survey | None:
+def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None, weights: Array | int = 1) -> Survey | None:
     for attempt in range(_ROUNDS):
         grey = pyramid.sample(view.pixel_map(CELL, 1), view.cell_pixels / CELL)
         detail = cell_print(grey)
         visible = is_inside(view.to_image(_WITH_RING), view.size).reshape(SIZE + 2, SIZE + 2)
         if cell is None:
             cell = symmetric(average_cell(detail[CELL:-CELL, CELL:-CELL]))
-        with_ring = match_cells(likeness_by_offset(detail, cell), visible & may_be_floor(grey))
+        likeness = likeness_by_offset(detail, cell) * weights
+        with_ring = match_cells(likeness, visible & may_be_floor(grey))
         matched = with_ring.found[_INNER]
         if matched.sum() < _FEWEST_CELLS:
             return None

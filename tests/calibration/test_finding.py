@@ -144,3 +144,11 @@ def test_dragged_corners_snap_to_the_grid():
 def test_dragged_corners_stand_where_no_grid_shows():
     dragged = BoardView.from_corners(scene_of().corners, (960, 720))
     assert snap_to_grid(np.full((720, 960, 3), 150, np.uint8), dragged) is dragged
+
+
+@pytest.mark.parametrize(("seed", "size"), [(685, None), (13, (1632, 1224))])
+def test_a_board_whose_grid_is_as_faint_as_the_print_in_its_cells_is_found(seed, size):
+    image, truth = random_still(seed, size=size)
+    view = find_board(image)
+    assert np.abs(view.corners - truth["corners"]).max() < 0.15 * view.cell_pixels
+    assert view.confidence >= SURE
