@@ -25,7 +25,7 @@ _SAME_CHIP = 0.5
 _FACE_UP = [Print.CHIP, Print.TARGET]
 # Before looking: the odds of a chip on one given target, against those that the network learnt, and of
 # its being that target's own chip, against any one other.
-_ON_A_TARGET = 0.03
+_ON_A_TARGET = 0.08
 _OWN_CHIP = 100.0
 _OUT_OF_PLACE = 0.05
 _SWIRL_HIDDEN = 0.6

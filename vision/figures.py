@@ -14,7 +14,8 @@ _MOST_FIGURES = 16
 # Two feet cannot be closer than a robot's width of 0.8 cells.
 _SAME_FIGURE = 0.5
 # Leans, in cells for each cell of height. Past those that it learnt, the network misplaces the foot.
-_STEEP, STEEPEST_LEARNT = 0.8, 2.0
+_STEEP, STEEPEST_LEARNT = 0.8, 3.0
+_ROBOT_WIDTH, _SCATTERED, _PLAIN = 0.68, 0.22, 0.05
 _BEHIND = 1.35
 _HIDDEN_FOOT_ERROR = 0.08
 
@@ -49,7 +50,8 @@ def find_figures(flat: FlatBoard, points: np.ndarray) -> tuple[list[Figure], np.
     if not len(feet):
         return [], scan.covered
     figures = _study(flat, feet)
-    return figures + _behind(flat, figures), scan.covered
+    figures += _behind(flat, figures)
+    return [figure for figure in figures if not _is_an_echo(figure, figures)], scan.covered
 
 
 def _study(flat: FlatBoard, points: np.ndarray) -> list[Figure]:
@@ -78,6 +80,13 @@ def _behind(flat: FlatBoard, figures: list[Figure]) -> list[Figure]:
             if is_apart and figure.chances.argmax() not in (front.chances.argmax(), RobotOutput.NO_ROBOT):
                 found.append(figure._replace(spread=figure.spread + _HIDDEN_FOOT_ERROR))
     return found
+
+
+def _is_an_echo(figure: Figure, figures: list[Figure]) -> bool:
+    """Looks that fall between robots are drawn to either, and their average stands where neither does."""
+    plain = [f for f in figures if f.spread < figure.spread / 2 and f.chances[RobotOutput.NO_ROBOT] < _PLAIN]
+    room = _ROBOT_WIDTH + (figure.spread if figure.spread > _SCATTERED else 0)
+    return any(np.linalg.norm(figure.foot - other.foot) < room for other in plain)
 
 
 def _look(flat: FlatBoard, points: np.ndarray, views: np.ndarray) -> _Looks:

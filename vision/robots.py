@@ -11,6 +11,7 @@ from engine.pieces import FLOOR, ROBOT_COLORS, SIZE, Cell, Color
 from vision.figures import STEEPEST_LEARNT, Figure, find_figures
 from vision.flat import FlatBoard
 from vision.outputs import Print, RobotOutput
+from vision.shadows import FloorPrint
 from vision.symbols import glance
 
 _MIDDLES = np.array(FLOOR) + 0.5
@@ -27,6 +28,9 @@ _LEAST = 0.002
 _BY_COLORS_ABSENT = np.array([1, 0.08, 0.02, 0.01, 0.03])
 _FIFTH_ROBOT = 0.7
 _PRINT_VETO = 0.05
+_BELLY = 0.3
+# Over silver robots the floor's print has not been found more alike than 0.35.
+_SHADOW_LIKENESS = (0.4, 0.6)
 _LEFT_OVER = 0.04
 _SURELY_COVERED = 0.75
 _MOST_FIGURES = 8
@@ -105,10 +109,13 @@ def _checked_against_print(flat: FlatBoard, figures: list[Figure]) -> list[Figur
         return []
     kinds = glance(flat, np.array([figure.foot for figure in figures])).kinds
     hidden = kinds[:, Print.HIDDEN] + kinds[:, Print.BLANK]
-    checked = []
+    checked, floor, fifth = [], FloorPrint(flat), ROBOT_COLORS.index(Color.BLACK)
     for figure, support in zip(figures, np.clip(2 * hidden**2.5, _PRINT_VETO, None), strict=True):
         chances = figure.chances.copy()
         chances[: RobotOutput.NO_ROBOT] *= support
+        if chances[fifth] > _LEFT_OVER / 2:
+            likeness = floor.likeness(figure.foot + _BELLY * flat.lean(figure.foot))
+            chances[fifth] *= np.interp(likeness, _SHADOW_LIKENESS, (1, _PRINT_VETO / 2))
         checked.append(figure._replace(chances=chances / chances.sum()))
     return checked
 

@@ -23,6 +23,7 @@ _EYE, _IRIS = 0.04, 0.15
 _TURNED, _TURN_ERROR = 20.0, 2.0
 # Levels of red. Below the first the arm is lost in glare, and below the second it only hints.
 _FAINT, _PLAIN = 3.0, 10.0
+_WHOLE_IRIS = 0.7
 HINT = 0.4
 """A chance that is a doubt, but never the answer."""
 
@@ -35,11 +36,14 @@ class Swirl(NamedTuple):
     turn: float
     """Degrees from the way that it is printed."""
     strength: float
+    iris: float
+    """The share of the warm ring round the eye that shows. A thing over the rest may hide some of the arm."""
 
     @property
     def chance_of_chip(self) -> float:
         chance = 1 / (1 + math.exp((_TURNED - abs(self.turn)) / _TURN_ERROR))
-        return 0.0 if self.strength < _FAINT else min(chance, HINT if self.strength < _PLAIN else 0.98)
+        is_plain = self.strength >= _PLAIN and self.iris >= _WHOLE_IRIS
+        return 0.0 if self.strength < _FAINT else min(chance, 0.98 if is_plain else HINT)
 
 
 def measure_swirl(flat: FlatBoard, cell: Cell, near: np.ndarray) -> Swirl:
@@ -52,7 +56,9 @@ def measure_swirl(flat: FlatBoard, cell: Cell, near: np.ndarray) -> Swirl:
     redness = np.maximum(red - green - np.maximum(green - blue, 0), 0) ** 2
     printed = np.exp(1j * _ARM_ANGLES) * 1j ** quarter_of(cell)
     arm = (redness * _AROUND / printed[:, None]).mean()
-    return Swirl(float(np.angle(arm, deg=True)), float(abs(arm)) ** 0.5)
+    ring = _sample(flat, middle + _IRIS * _AROUND[None])
+    warm = ring[..., 2] > 1.1 * ring[..., 0]
+    return Swirl(float(np.angle(arm, deg=True)), float(abs(arm)) ** 0.5, float(warm.mean()))
 
 
 def _sample(flat: FlatBoard, places: np.ndarray) -> np.ndarray:

@@ -2,7 +2,9 @@ import cv2
 import numpy as np
 import pytest
 
+from engine.notation import robots_json
 from engine.pieces import ROBOT_COLORS, Color
+from simulation.stills import random_still
 from simulation.things import CARD, Marker, Robot
 from tests.vision.tables import ROBOTS, photograph, read, standing, studio
 from vision.figures import Figure
@@ -109,3 +111,20 @@ def test_a_faint_figure_casts_doubt_on_an_absence():
     found, chance = share_out([figure(black=0.3)])[ROBOT_COLORS.index(Color.BLACK)]
     assert found is None
     assert 0.5 < chance < 0.9
+
+
+@pytest.mark.parametrize(
+    "seed", [15, 313, 373], ids=["of a robot", "of the sand timer", "from beside the board"]
+)
+def test_a_shadow_is_no_silver_robot(seed):
+    image, truth = random_still(seed)
+    reading = read_table(image)
+    assert "black" not in truth["robots"]
+    assert (Color.BLACK in reading.robots, reading.unsure) == (False, frozenset())
+
+
+@pytest.mark.parametrize("seed", [77, 606, 654])
+def test_neighbours_in_a_steep_view_have_no_third_robot_between_them(seed):
+    image, truth = random_still(seed)
+    reading = read_table(image)
+    assert (robots_json(reading.robots), reading.unsure) == (truth["robots"], frozenset())
