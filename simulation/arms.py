@@ -104,7 +104,7 @@ def _limbs(arm: Arm, pose: Pose) -> tuple[np.ndarray, int]:
     return np.concatenate([joints[np.array(_BONES)], forearm[None, :2], sleeve]), len(_BONES) + 1
 
 
-def _capsules(ends: np.ndarray, radii: np.ndarray) -> np.ndarray:
+def capsules(ends: np.ndarray, radii: np.ndarray) -> np.ndarray:
     """The outlines, in fixed point, of limbs with these [limb, end, xy] and [limb, end] radii."""
     run = ends[:, 1] - ends[:, 0]
     angles = np.arctan2(run[:, 1], run[:, 0])[:, None, None] + _HALF_TURN + np.array([[math.pi], [0]])
@@ -130,11 +130,11 @@ def draw_arm(
     floor = np.insert(cast_down(limbs[..., :3], room), 2, 0, axis=-1)
     _, shadow_ends, shadow_radii = _in_picture(floor, limbs[..., 3], view)
     shadow = np.zeros((-(-view.size[1] // _COARSE), -(-view.size[0] // _COARSE)), np.uint8)
-    for outline in _capsules(shadow_ends / _COARSE, shadow_radii / _COARSE):
+    for outline in capsules(shadow_ends / _COARSE, shadow_radii / _COARSE):
         cv2.fillConvexPoly(shadow, outline, 200 * room.shadow, cv2.LINE_8, FRACTION_BITS)
     shadow = cv2.GaussianBlur(shadow, (7, 7), 0)
     used = shadow.copy()
-    for outline in _capsules(ends / _COARSE, (radii + max(smear) / 2) / _COARSE + 1.5):
+    for outline in capsules(ends / _COARSE, (radii + max(smear) / 2) / _COARSE + 1.5):
         cv2.fillConvexPoly(used, outline, 255, cv2.LINE_8, FRACTION_BITS)
     left, top, width, height = cv2.boundingRect(used)
     if not width:
@@ -145,7 +145,7 @@ def draw_arm(
     cover = cv2.resize(shadow[top : top + height, left : left + width], None, fx=zoom, fy=zoom)
     paint = np.zeros((*cover.shape, 3), np.uint8)
     ends = (ends - 0.5) / 2 - (left * zoom, top * zoom)
-    outlines = [_capsules(ends, radii * share / 2) for share, _ in _SHADES]
+    outlines = [capsules(ends, radii * share / 2) for share, _ in _SHADES]
     for outline in outlines[0]:
         cv2.fillConvexPoly(cover, outline, 255, cv2.LINE_8, FRACTION_BITS)
     for color, chosen in ((arm.skin, numbers < skin_count), (arm.sleeve, numbers >= skin_count)):

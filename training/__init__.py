@@ -1,5 +1,5 @@
 """Makes the networks in vision/weights from drawings of our own. See docs/reading.md.
 
-The painter here shares nothing with `simulation` on purpose: the simulation then tests the networks on
-pictures of a kind that they have never met. It aims at variety, not at looking right.
+The painter here shares nothing with `simulation`, and aims at variety rather than at looking right. The
+networks learn from both, so that they do not come to rely on the habits of either.
 """

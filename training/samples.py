@@ -1,10 +1,11 @@
 """Cuts labelled patches from a scene, somewhere new each time. A class of -1 is left out of the loss."""
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from training.scenes import TOP_PIXELS, Scene, Top
-from vision.flat import PIXELS_PER_CELL, lean_at
+from vision.flat import FLOOR_LEVEL, PIXELS_PER_CELL, lean_at
 from vision.outputs import Edge, Print, RobotOutput
 from vision.patches import MIRROR, ROBOT_WINDOW, SYMBOL_WINDOW, WALL_WINDOW, standing_axes, turned_axes
 
@@ -73,6 +74,20 @@ def wall_samples(random: Generator, scene: Scene) -> Samples:
     axes = _shaken(random, turned_axes((edges[:, 2] + 2 * random.integers(2, size=16)) * np.pi / 2))
     edge = np.select([edges[:, 4] > 0.45, edges[:, 4] < 0.25], [edges[:, 3], Edge.HIDDEN], SKIP)
     return {"patches": WALL_WINDOW.cut(scene["image"], points, axes), "edge": edge}
+
+
+def relit(random: Generator, patches: np.ndarray) -> np.ndarray:
+    """Other tone curves and saturation, so that a scene is not known again by its colours.
+
+    A camera's curves leave dark things with more of the lamp's tint than the floor has.
+    """
+    warmth = random.normal(0.03, 0.1) * np.array([1.5, 0, -0.6])
+    gamma = np.exp(random.normal(0, 0.1) + random.normal(0, 0.03, 3) + warmth)
+    gain = np.exp(random.normal(0, 0.06) + random.normal(0, 0.02, 3))
+    curves = (np.arange(256)[:, None] / FLOOR_LEVEL) ** gamma * gain * FLOOR_LEVEL
+    saturation = np.exp(random.normal(0, 0.12))
+    strip = cv2.LUT(patches.reshape(len(patches), -1, 3), curves.clip(0, 255).astype(np.uint8)[None])
+    return cv2.transform(strip, saturation * np.eye(3) + (1 - saturation) / 3).reshape(patches.shape)
 
 
 def _points(

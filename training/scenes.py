@@ -248,6 +248,13 @@ def random_scene(seed: int) -> Scene:
     return {"image": even_light(image, painter.layout.floor & in_frame)[0], **painter.truth()}
 
 
+def painted_floor(random: Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A scene's canvas with nothing standing on it, and a mask of the floor in that."""
+    painter = _Painter(random)
+    painter.print_symbols()
+    return painter.canvas.clip(0, 255).astype(np.uint8), (painter.top == Top.FLOOR).astype(np.uint8)
+
+
 def random_scenes(first_seed: int) -> Iterator[Scene]:
     return map(random_scene, count(first_seed))
 

@@ -10,57 +10,23 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
-from numpy.random import Generator
 
-from training.networks import TASKS, Labels, Network, Task
+from training.networks import Network
 from training.scenes import Scene
-from vision.flat import FLOOR_LEVEL
+from training.tasks import TASKS, Labels, Task
 from vision.networks import WEIGHTS
-from vision.patches import network_input
 
-BATCH = 192
-HELD_OUT = 150
+HELD_OUT = 160
 """Scenes of each file that are only used to report the loss."""
-_SCENES_PER_SHUFFLE = 300
-
-
-def batches(random: Generator, task: Task, scenes: list[Scene]) -> Iterator[Labels]:
-    while True:
-        parts = [
-            task.sample(random, scenes[n]) for n in random.integers(len(scenes), size=_SCENES_PER_SHUFFLE)
-        ]
-        for part in parts:
-            part["patches"] = relit(random, part["patches"])
-        pool = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        order = random.permutation(len(pool["patches"]))
-        for chosen in order[: len(order) // BATCH * BATCH].reshape(-1, BATCH):
-            batch = {name: values[chosen] for name, values in pool.items()}
-            batch["patches"] = network_input(batch["patches"])
-            yield {name: torch.from_numpy(values) for name, values in batch.items()}
-
-
-def relit(random: Generator, patches: np.ndarray) -> np.ndarray:
-    """Other tone curves and saturation, so that a scene is not known again by its colours.
-
-    A camera's curves leave dark things with more of the lamp's tint than the floor has.
-    """
-    warmth = random.normal(0.03, 0.1) * np.array([1.5, 0, -0.6])
-    gamma = np.exp(random.normal(0, 0.1) + random.normal(0, 0.03, 3) + warmth)
-    gain = np.exp(random.normal(0, 0.06) + random.normal(0, 0.02, 3))
-    curves = (np.arange(256)[:, None] / FLOOR_LEVEL) ** gamma * gain * FLOOR_LEVEL
-    saturation = np.exp(random.normal(0, 0.12))
-    strip = cv2.LUT(patches.reshape(len(patches), -1, 3), curves.clip(0, 255).astype(np.uint8)[None])
-    return cv2.transform(strip, saturation * np.eye(3) + (1 - saturation) / 3).reshape(patches.shape)
 
 
 @torch.no_grad()
 def held_out_losses(network: Network, task: Task, scenes: list[Scene]) -> str:
     network.eval()
     totals: Counter[str] = Counter()
-    for _, batch in zip(range(24), batches(np.random.default_rng(0), task, scenes), strict=False):
+    for _, batch in zip(range(24), task.batches(np.random.default_rng(0), scenes), strict=False):
         totals.update(
             {name: float(loss) / 24 for name, loss in task.losses(network(batch["patches"]), batch).items()}
         )
@@ -97,7 +63,9 @@ def train(network: Network, task: Task, source: Iterator[Labels], steps: int, ra
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network", choices=TASKS)
-    parser.add_argument("scenes", type=Path, nargs="+", help="from training.scenes and training.tables")
+    parser.add_argument(
+        "scenes", type=Path, nargs="+", help="of scenes and tables, or for `following` of moments"
+    )
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rate", type=float, default=1.0, help="a factor on the learning rate")
@@ -112,7 +80,7 @@ def main() -> None:
             loaded = pickle.load(file)
         held_out[path.stem] = loaded[:HELD_OUT]
         scenes += loaded[HELD_OUT:]
-    network, source = task.build(), batches(np.random.default_rng(options.seed), task, scenes)
+    network, source = task.build(), task.batches(np.random.default_rng(options.seed), scenes)
     if not options.fresh:
         network.load(WEIGHTS / name, torch.cat([batch["patches"] for batch in islice(source, 8)]))
     for step in train(network, task, source, options.steps, options.rate):

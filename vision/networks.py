@@ -1,5 +1,7 @@
 """Runs the small networks in `weights` with OpenCV."""
 
+from __future__ import annotations
+
 import threading
 from functools import cache
 from pathlib import Path
@@ -13,21 +15,25 @@ WEIGHTS = Path(__file__).with_name("weights")
 
 # OpenCV plans a network anew whenever the batch's size changes, so it never does.
 _BATCH = 8
-_ONE_AT_A_TIME = threading.Lock()
 
 
 def run_network(name: str, patches: np.ndarray) -> np.ndarray:
     """A row of outputs for each patch. There must be at least one."""
     rows = []
     batch = np.zeros((_BATCH, 3, *patches.shape[1:3]), np.float32)
-    with _ONE_AT_A_TIME:
-        network = _load(name)
-        for start in range(0, len(patches), _BATCH):
-            part = patches[start : start + _BATCH]
-            batch[: len(part)] = network_input(part)
-            network.setInput(batch)
-            rows.append(network.forward().reshape(_BATCH, -1)[: len(part)].astype(np.float64))
+    for start in range(0, len(patches), _BATCH):
+        part = patches[start : start + _BATCH]
+        batch[: len(part)] = network_input(part)
+        rows.append(run_batch(name, batch).reshape(_BATCH, -1)[: len(part)].astype(np.float64))
     return np.concatenate(rows)
+
+
+def run_batch(name: str, inputs: np.ndarray) -> np.ndarray:
+    """Each size of batch has its own copy of the network, so following a try never waits for a reading."""
+    network, one_at_a_time = _load(name, len(inputs))
+    with one_at_a_time:
+        network.setInput(inputs)
+        return network.forward()
 
 
 def probabilities(logits: np.ndarray) -> np.ndarray:
@@ -36,6 +42,7 @@ def probabilities(logits: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _load(name: str) -> "cv2.dnn.Net":
+def _load(name: str, _batch: int) -> tuple[cv2.dnn.Net, threading.Lock]:
     # From memory, since OpenCV cannot open every path that Python can.
-    return cv2.dnn.readNetFromONNX(np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8))
+    weights = np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8)
+    return cv2.dnn.readNetFromONNX(weights), threading.Lock()

@@ -18,7 +18,8 @@ _DEPTH = 34.0
 """Guesses that cost this much more than the best are dropped."""
 _RESERVED = 6
 """Further places for guesses without a fault, so that a legal story outlives a bad stretch of frames."""
-_SPARES = {Doing.LOST: 1, Doing.CARRYING: 4}
+_SET_DOWN = "just after a robot was carried"
+_SPARES: dict[Hashable, int] = {Doing.LOST: 1, Doing.CARRYING: 4, _SET_DOWN: 2}
 """Further places for guesses that begin dear and pay off late."""
 _LOSING = 2
 _HOPELESS = max(costs.SUCCESS_MARGIN, costs.FAILURE_MARGIN) + 1
@@ -62,7 +63,9 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
     for guess in forks:
         if guess.cost > forks[0].cost + _DEPTH:
             break
-        is_spare = spares.get(guess.doing, 0) > 0
+        moves = guess.story.moves
+        kind = _SET_DOWN if guess.is_at_rest and moves and moves[-1].direction is None else guess.doing
+        is_spare = spares.get(kind, 0) > 0
         if len(kept) >= _WIDTH + _RESERVED * (guess.story.ending != "failure") and not is_spare:
             continue
         scene = guess.scene()
@@ -72,5 +75,5 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
             states.add((scene, guess.story.state))
             kept.append(guess)
             if is_spare:
-                spares[guess.doing] -= 1
+                spares[kind] -= 1
     return kept

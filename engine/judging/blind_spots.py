@@ -14,7 +14,7 @@ from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
 _RESTING_STEP = 0.25
 """In cells to a standard frame."""
 _ABOUT_A_CELL, _ASIDE = 0.75, 0.5
-_NEAR = 1.0
+_ON_THE_ROBOT, _NEAR = 0.9, 1.0
 _UNDER_ONE_HAND = costs.HAND_REACH + 1
 
 
@@ -25,6 +25,8 @@ class BlindSpots:
         self._rests: dict[Color, list[complex]] = {robot: [] for robot in robots}
         """Where the hand that hides it there has rested."""
         self._shifts: dict[tuple[Color, Cell], set[Direction]] = {}
+        self._asides: dict[tuple[Color, Cell], list[Direction]] = {}
+        """To which side of the robot the hand rested last, after it had rested right on it."""
         self._glimpsed: dict[Color, set[Cell]] = {robot: set() for robot in robots}
 
     def see(self, evidence: Evidence) -> None:
@@ -33,6 +35,7 @@ class BlindSpots:
             if cell := evidence.clear_cell(robot):
                 self._cells[robot] = cell
                 self._shifts.pop((robot, cell), None)
+                self._asides.pop((robot, cell), None)
             hand = evidence.hand_near(middle(self._cells[robot]))
             if spots or not (hand or evidence.is_blind):
                 self._rests[robot].clear()
@@ -40,11 +43,11 @@ class BlindSpots:
                 self._note_rest(robot, hand.place)
 
     def _note_rest(self, robot: Color, place: complex) -> None:
-        rests = self._rests[robot]
-        for direction in DIRECTIONS:
-            shifts = ((place - rest) / complex(*direction.step) for rest in rests)
-            if any(shift.real > _ABOUT_A_CELL and abs(shift.imag) < _ASIDE for shift in shifts):
-                self._shifts.setdefault((robot, self._cells[robot]), set()).add(direction)
+        rests, cell = self._rests[robot], self._cells[robot]
+        for rest in rests:
+            self._shifts.setdefault((robot, cell), set()).update(_ways_of_a_cell(place - rest))
+        first = next((rest for rest in rests if abs(rest - middle(cell)) < _ON_THE_ROBOT), place)
+        self._asides[robot, cell] = _ways_of_a_cell(place - first)
         if all(abs(place - rest) > costs.GLIMPSE_ERROR / 2 for rest in rests):
             rests.append(place)
 
@@ -57,6 +60,10 @@ class BlindSpots:
             others = self._shifts.get((move.robot, move.start), set()) - {move.direction}
             if any(len(attempt.push(move.robot, direction).path) == 2 for direction in others):
                 return number
+            for direction in self._asides.get((move.robot, move.start), ()):
+                is_sideways = move.direction not in (direction, direction.opposite)
+                if is_sideways and len(attempt.push(move.robot, direction).path) > 1:
+                    return number
         return None
 
     def unseen_round_trip(self, moves: Sequence[Move]) -> int | None:
@@ -73,6 +80,12 @@ class BlindSpots:
             if any(abs(middle(cell) - middle(move.end)) <= _NEAR for cell in self._glimpsed[move.robot]):
                 starts.clear()
         return None
+
+
+def _ways_of_a_cell(shift: complex) -> list[Direction]:
+    """The direction, if there is one, in which this is a step of a cell or more."""
+    steps = ((way, shift / complex(*way.step)) for way in DIRECTIONS)
+    return [way for way, step in steps if step.real > _ABOUT_A_CELL and abs(step.imag) < _ASIDE]
 
 
 def has_room_to_turn(story: Story, ruling: Ruling) -> bool:

@@ -1,7 +1,7 @@
 """Follows each hand from frame to frame by its look.
 
-The end of an arm says roughly where a hand is, but jumps when two arms touch, when the picture's edge cuts
-the hand, or when a sleeve looks like the table. The hand's look bridges those frames.
+The network says where a hand would hold a robot, but wavers on a hand of a shape that it has not met. The
+hand's look says exactly how far it has moved, and bridges the frames in which the network misses it.
 """
 
 from __future__ import annotations
@@ -12,30 +12,37 @@ import cv2
 
 from engine.judging import Hand
 from engine.pieces import SIZE
-from vision.following.plan import HALF_CELL, HALF_SIDE, MARGIN, Pixels, Projection, halved
+from vision.following.counting import Find
+from vision.following.plan import CELL, MARGIN, SIDE, Pixels, Projection, touches
 
-# Lengths are in cells.
-_FINGERS_HEIGHT = 2.3
+# Lengths are in cells, and odds are logarithms.
+_FINGERS_HEIGHT = 2.0
 _OUT_OF_PLAY = 2.5
-_SAME_HAND = 2.0
-_HALF_HAND = 2.0
-_CORRECTION_SPEED = 4.0
+_SAME_HAND, _HAND_WIDTH = 2.0, 3.3
 _TOP_SPEED = 55.0
 _LONGEST_STEP = 7.0
-_BRIDGE_SECONDS = 2.0
-_SETTLING_FRAMES = 3
+_BRIDGE_SECONDS = 1.0
+_SETTLING_FRAMES = 2
 _MOST_HANDS = 6
+_NEW_HAND_ODDS, _SURE_ODDS = -0.5, 1.5
+_WHOLE_ERROR = 0.7
+# Variances of a hand's place that is carried on by its look.
+_DRIFT_SECOND, _DRIFT_CELL = 0.03, 0.004
+_FIND_NOISE = 10.0
 
-_RADIUS = 2 * HALF_CELL
-_PAD = _RADIUS + int(_LONGEST_STEP * HALF_CELL) + 2
-_WORST_MATCH = 0.16
+_HALF_CELL, _HALF_SIDE = CELL // 2, SIDE // 2
+_RADIUS = 2 * _HALF_CELL
+_PAD = _RADIUS + int(_LONGEST_STEP * _HALF_CELL) + 2
+_WORST_MATCH = 0.25
 
 
 class _Track(NamedTuple):
-    place: complex
+    grip: complex
+    variance: float
     confirmed_at: float
-    """When it was last at the end of an arm."""
+    """When the network last saw it."""
     frames: int
+    is_whole: bool
 
 
 class HandFollower:
@@ -45,51 +52,82 @@ class HandFollower:
         self._time = 0.0
 
     def follow(
-        self, plan: Pixels, arms: Pixels, ends: list[complex], time: float, projection: Projection
+        self, plan: Pixels, arms: Pixels, grips: list[Find], time: float, projection: Projection
     ) -> tuple[Hand, ...]:
-        """`arms` is a mask at half the plan's size, and `ends` are where the plan shows their far ends."""
-        look = _look(plan, arms) if ends or self._tracks else None
-        seconds, ends = time - self._time, list(ends)
+        look = _look(plan, arms) if grips or self._tracks else None
+        # A faint find beside a surer one is another finger of the same hand.
+        grips = [
+            find
+            for rank, find in enumerate(grips)
+            if find.odds > _SURE_ODDS or all(abs(find.place - f.place) > _HAND_WIDTH for f in grips[:rank])
+        ]
         tracks: list[_Track] = []
-        for track in self._tracks:
-            assert look is not None and self._look is not None
-            place = _find_again(track.place, self._look, look, min(_LONGEST_STEP, _TOP_SPEED * seconds))
-            if place is None or any(abs(place - other.place) < _SAME_HAND for other in tracks):
+        for old in self._tracks:
+            assert look is not None
+            track = self._carried_on(old, look, time - self._time, projection)
+            if track is None or any(abs(track.grip - other.grip) < _SAME_HAND / 2 for other in tracks):
                 continue
-            end = min(ends, key=lambda end: abs(end - place), default=None)
-            if end is not None and abs(end - place) < _SAME_HAND:
-                ends.remove(end)
-                share = min(1.0, _CORRECTION_SPEED * seconds / (abs(end - place) + 1e-6))
-                share = share if track.frames >= _SETTLING_FRAMES else 1.0
-                tracks.append(_Track(place + (end - place) * share, time, track.frames + 1))
-            elif track.frames >= _SETTLING_FRAMES and time - track.confirmed_at < _BRIDGE_SECONDS:
-                tracks.append(track._replace(place=place))
-        tracks += [_Track(end, time, 1) for end in ends]
-        self._tracks = sorted(tracks, key=lambda track: -track.confirmed_at)[:_MOST_HANDS]
+            near = [find for find in grips if abs(find.place - track.grip) < _SAME_HAND]
+            if near:
+                grips.remove(near[0])
+                tracks.append(_corrected(track, near[0], time))
+            elif _is_bridged(track, time, arms, projection):
+                tracks.append(track._replace(is_whole=False))
+        for find in grips:
+            if find.odds > _NEW_HAND_ODDS and all(abs(find.place - t.grip) > _SAME_HAND for t in tracks):
+                tracks.append(_Track(find.place, find.error**2, time, 1, find.error < _WHOLE_ERROR))
+        seen = [track for track in tracks if track.confirmed_at == time]
+        unseen = [track for track in tracks if all(abs(track.grip - t.grip) > _HAND_WIDTH for t in seen)]
+        self._tracks = (seen + unseen)[:_MOST_HANDS]
         self._look, self._time = look, time
-        hands = (self._hand(track, projection) for track in self._tracks)
+        hands = (Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.is_whole) for t in self._tracks)
         return tuple(
             h for h in hands if max(abs(h.x - SIZE / 2), abs(h.y - SIZE / 2)) < SIZE / 2 + _OUT_OF_PLAY
         )
 
-    def _hand(self, track: _Track, projection: Projection) -> Hand:
-        place = track.place.real, track.place.imag
-        x, y = projection.lowered(place, _FINGERS_HEIGHT)
-        is_whole = track.confirmed_at == self._time and projection.shows_all_round(place, _HALF_HAND)
-        return Hand(round(x, 2), round(y, 2), is_whole)
+    def _carried_on(
+        self, track: _Track, look: Pixels, seconds: float, projection: Projection
+    ) -> _Track | None:
+        assert self._look is not None
+        step = _step(
+            _fingers(track.grip, projection), self._look, look, min(_LONGEST_STEP, _TOP_SPEED * seconds)
+        )
+        if step is None:
+            return None
+        # What is nearer the camera seems to move farther.
+        step *= 1 - _FINGERS_HEIGHT / max(projection.camera[2], 2 * _FINGERS_HEIGHT)
+        drift = _DRIFT_SECOND * seconds + _DRIFT_CELL * abs(step)
+        return track._replace(grip=track.grip + step, variance=track.variance + drift)
+
+
+def _fingers(grip: complex, projection: Projection) -> complex:
+    return complex(*projection.raised((grip.real, grip.imag), _FINGERS_HEIGHT))
+
+
+def _corrected(track: _Track, find: Find, time: float) -> _Track:
+    gain = track.variance / (track.variance + _FIND_NOISE * find.error**2 + 1e-3)
+    grip = track.grip + (find.place - track.grip) * gain
+    return _Track(grip, track.variance * (1 - gain), time, track.frames + 1, find.error < _WHOLE_ERROR)
+
+
+def _is_bridged(track: _Track, time: float, arms: Pixels, projection: Projection) -> bool:
+    is_fresh = track.frames >= _SETTLING_FRAMES and time - track.confirmed_at < _BRIDGE_SECONDS
+    return is_fresh and touches(arms, _fingers(track.grip, projection), 1.0)
 
 
 def _look(plan: Pixels, arms: Pixels) -> Pixels:
-    """The arms alone, bright on black whatever their colour, so that both outline and shading count."""
-    gray = cv2.convertScaleAbs(cv2.cvtColor(halved(plan), cv2.COLOR_BGR2GRAY), alpha=0.8, beta=40)
-    return cv2.copyMakeBorder(gray & arms, *(_PAD,) * 4, cv2.BORDER_CONSTANT, value=0)
+    """The arms alone at half size, bright on black whatever their colour, so that the outline counts."""
+    gray = cv2.convertScaleAbs(cv2.cvtColor(plan, cv2.COLOR_BGR2GRAY), alpha=0.8, beta=40) & arms
+    small = cv2.resize(gray, (_HALF_SIDE, _HALF_SIDE), interpolation=cv2.INTER_AREA)
+    return cv2.copyMakeBorder(small, *(_PAD,) * 4, cv2.BORDER_CONSTANT, value=0)
 
 
-def _find_again(place: complex, before: Pixels, now: Pixels, reach: float) -> complex | None:
-    x, y = (int((n + MARGIN) * HALF_CELL) for n in (place.real, place.imag))
-    if not (0 <= x < HALF_SIDE and 0 <= y < HALF_SIDE):
+def _step(place: complex, before: Pixels, now: Pixels, reach: float) -> complex | None:
+    """How far what was at this place has moved, if it is found again."""
+    x, y = (int((n + MARGIN) * _HALF_CELL) for n in (place.real, place.imag))
+    if not (0 <= x < _HALF_SIDE and 0 <= y < _HALF_SIDE):
         return None
-    x, y, steps = x + _PAD, y + _PAD, int(reach * HALF_CELL) + 1
+    x, y, steps = x + _PAD, y + _PAD, int(reach * _HALF_CELL) + 1
     pattern = before[y - _RADIUS : y + _RADIUS + 1, x - _RADIUS : x + _RADIUS + 1]
     span = _RADIUS + steps
     errors = cv2.matchTemplate(now[y - span : y + span + 1, x - span : x + span + 1], pattern, cv2.TM_SQDIFF)
@@ -97,7 +135,7 @@ def _find_again(place: complex, before: Pixels, now: Pixels, reach: float) -> co
     if not (least < _WORST_MATCH * cv2.norm(pattern) ** 2 and 0 < column < 2 * steps and 0 < row < 2 * steps):
         return None
     across, down = _lowest(*errors[row, column - 1 : column + 2]), _lowest(*errors[row - 1 : row + 2, column])
-    return place + complex(column + across - steps, row + down - steps) / HALF_CELL
+    return complex(column + across - steps, row + down - steps) / _HALF_CELL
 
 
 def _lowest(left: float, middle: float, right: float) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
 import cv2
@@ -10,26 +11,28 @@ import numpy as np
 
 from calibration import BoardFollower, BoardView
 from engine.board import Board
-from engine.judging import Sighting, cell_bits
-from engine.pieces import SIZE, Robots
-from vision.following.arms import ArmFinder
-from vision.following.background import Background, Change
+from engine.judging import Sighting
+from engine.pieces import SIZE, Color, Robots
+from vision.following.background import Background
+from vision.following.close_up import CloseUp
+from vision.following.counting import arms_in, grips_in, robots_in
 from vision.following.hands import HandFollower
-from vision.following.plan import CELL, MARGIN, SIDE, Pixels, Projection, doubled, grown, middle, shrunk_mask
+from vision.following.plan import CELL, MARGIN, SIDE, Pixels, Point, Projection, middle, to_pixel
 from vision.following.robots import RobotFinder
-from vision.following.scene import Scene
+from vision.following.votes import CHANNELS, Vote, write_plans, write_surroundings
+from vision.networks import run_batch
 
 _STILL_LEVELS = 12
 _TABLE_SLIP = 0.1
 """Cells by which the board may move before the table round it is looked at again."""
 _IN_REGISTER = 0.9
 _LEAST_REGISTER = 0.25
+_PLAIN_SHARE = 0.7
 
 # In seconds.
 _SETTLING = 0.6
 _REFRESH = 1.0
-_LEARNING_INTERVAL = 0.25
-_SURVEY_INTERVAL = 3.0
+_RENEWAL_INTERVAL = 15.0
 _UNSTEADY_FOR = 1.0
 _BOARD_CHECK_INTERVAL = 0.7
 
@@ -43,13 +46,14 @@ class Tracker:
     def __init__(self, image: Pixels, view: BoardView, board: Board, robots: Robots, time: float) -> None:
         self.view = view
         self._follower = BoardFollower(view, image)
-        self._projection = self._table = Projection(view)
-        self._arms = ArmFinder(self._projection)
+        self._projection = Projection(view)
+        self._planes = np.zeros((CHANNELS, SIDE, SIDE), np.float32)
+        self._arms = np.zeros((SIDE, SIDE), np.uint8)
         self._hands = HandFollower()
-        self._background = Background(self._projection.plan(image))
-        feet = {robot: middle(cell) for robot, cell in robots.items()}
-        self._robots = RobotFinder(feet, self._projection, self._background)
-        self._learnt_at = self._surveyed_at = self._stirred_at = self._board_checked_at = time
+        homes = {robot: middle(cell) for robot, cell in robots.items()}
+        self._robots = RobotFinder(homes)
+        self._take_background(image, homes, time)
+        self._stirred_at = self._board_checked_at = time
         self._board_moved_at = -math.inf
         self._glance = self._projection.glance(image)
         self._last = self._look(image, time)
@@ -67,45 +71,45 @@ class Tracker:
         self._last = self._look(image, time)
         return self._last
 
-    def _look(self, image: Pixels, time: float) -> Sighting:
-        plan, change = self._compare(image, time)
-        if change.register < _LEAST_REGISTER:
-            return Sighting.blind(time)
-        labels = self._robots.labels(plan)
-        vivid = self._robots.vivid_patches(labels, doubled(grown(change.other, 1)))
-        robots = np.zeros((SIDE, SIDE), np.uint8)
-        for patches in vivid.values():
-            for patch in patches:
-                robots[patch.window] |= grown(patch.mask, 1)
-        arms, ends = self._arms.find(change, shrunk_mask(robots))
-        hands = self._hands.follow(plan, arms, ends, time, self._projection)
-        scene = Scene(time, plan, labels, doubled(change.other), doubled(arms), hands)
-        glimpses = self._robots.find(scene, vivid)
-        if time - self._learnt_at >= _LEARNING_INTERVAL:
-            seconds, self._learnt_at = time - self._learnt_at, time
-            robots = self._projection.outlines([(glimpse.x, glimpse.y) for glimpse in glimpses], 3)
-            self._background.learn(plan, change, arms, shrunk_mask(robots), seconds)
-        if time - self._surveyed_at >= _SURVEY_INTERVAL and not hands:
-            self._surveyed_at = time
-            self._background.measure_shade()
-            self._robots.note_background()
-        covered = self._covered(scene.arms) | cell_bits(self._robots.unclear)
-        return Sighting(time, glimpses, hands, covered, self._projection.camera)
+    def _take_background(self, image: Pixels, feet: Mapping[Color, Point], time: float) -> None:
+        self._background = Background(self._projection.plan(image))
+        self._table, self._feet, self._background_at = self._projection, feet, time
+        self._write_surroundings()
 
-    def _compare(self, image: Pixels, time: float) -> tuple[Pixels, Change]:
-        """The levelled plan and its changes. The board is looked for only when it may have moved."""
+    def _write_surroundings(self) -> None:
+        homes = to_pixel(np.array(list(self._feet.values())))
+        write_surroundings(self._planes, self._projection.leans(), homes)
+
+    def _look(self, image: Pixels, time: float) -> Sighting:
+        plan, register = self._levelled_plan(image, time)
+        if register < _LEAST_REGISTER:
+            return Sighting.blind(time)
+        write_plans(self._planes, plan, self._projection.cropped(self._background.picture))
+        votes = run_batch("following", self._planes[None]).reshape(Vote.COUNT, -1)
+        self._arms = arms_in(votes)
+        close_up = CloseUp(image, self.view, self._background)
+        glimpses = self._robots.glimpses(robots_in(votes, self._feet), self._arms, close_up.judge)
+        hands = self._hands.follow(plan, self._arms, grips_in(votes), time, self._projection)
+        if time - self._background_at > _RENEWAL_INTERVAL and not self._arms.any():
+            feet = {g.robot: (g.x, g.y) for g in glimpses if g.share > _PLAIN_SHARE and not g.maybe_marker}
+            if len(feet) == len(self._feet):  # The light drifts, and things are put down beside the board.
+                self._take_background(image, feet, time)
+        return Sighting(time, glimpses, hands, self._covered(), self._projection.camera)
+
+    def _levelled_plan(self, image: Pixels, time: float) -> tuple[Pixels, float]:
+        """And how well it fits the background. The board is looked for only when it may have moved."""
         is_unsteady = time - self._board_moved_at < _UNSTEADY_FOR
         is_checked = is_unsteady or time - self._board_checked_at > _BOARD_CHECK_INTERVAL
         if is_checked:
             self._follow_board(image, time)
-        plan = self._background.levelled(self._projection.plan(image))
+        plan = self._background.levelled(self._projection.plan(image), self._arms)
         if np.abs(self.view.corners - self._table.view.corners).max() > _TABLE_SLIP * self.view.cell_pixels:
             self._background.keep_table_still(self._projection.homography_to(self._table), plan)
             self._table = self._projection
-        change = self._background.compare(plan)
-        if not is_checked and change.register < _IN_REGISTER and self._follow_board(image, time):
-            return self._compare(image, time)
-        return plan, change
+        register = self._background.register(plan)
+        if not is_checked and register < _IN_REGISTER and self._follow_board(image, time):
+            return self._levelled_plan(image, time)
+        return plan, register
 
     def _follow_board(self, image: Pixels, time: float) -> bool:
         self._board_checked_at = time
@@ -113,13 +117,14 @@ class Tracker:
         if view is self.view:
             return False
         self.view, self._board_moved_at = view, time
-        self._projection = self._robots.projection = Projection(view, self._projection)
-        self._arms = ArmFinder(self._projection)
+        camera, self._projection = self._projection.camera, Projection(view)
+        if camera != self._projection.camera:
+            self._write_surroundings()
         return True
 
-    def _covered(self, arms: Pixels) -> int:
+    def _covered(self) -> int:
         """The cells on which a robot would touch an arm, or be out of the picture."""
-        hiding = cv2.dilate(arms, np.ones((CELL + 1, CELL + 1), np.uint8)) | ~self._projection.in_view
+        hiding = cv2.dilate(self._arms, np.ones((CELL + 1, CELL + 1), np.uint8)) | ~self._projection.in_view
         middles = np.arange(SIZE) + 0.5
         covered = np.zeros((SIZE, SIZE), bool)
         for height in (0.0, 0.9):

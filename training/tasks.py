@@ -1,0 +1,152 @@
+"""For each network: its layers, its batches and its losses."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import cv2
+import numpy as np
+import torch
+from numpy.random import Generator
+from torch import Tensor
+from torch.nn import functional
+
+from training import samples
+from training.following.samples import moment_sample
+from training.networks import Network, Plan
+from training.scenes import Scene
+from vision.following.plan import SIDE
+from vision.following.votes import CHANNELS, Vote
+from vision.outputs import Edge, RobotOutput, SymbolOutput
+from vision.patches import ROBOT_WINDOW, SYMBOL_WINDOW, WALL_WINDOW, Window, network_input
+
+Labels = dict[str, Tensor]
+Losses = Callable[[Tensor, Labels], dict[str, Tensor]]
+
+_PATCHES, _MOMENTS = 192, 16
+"""In a batch."""
+_SCENES_PER_SHUFFLE = 300
+
+
+@dataclass(frozen=True)
+class Task:
+    build: Callable[[], Network]
+    batches: Callable[[Generator, list[Scene]], Iterator[Labels]]
+    losses: Losses
+
+
+def _patch_batches(
+    sample: Callable[[Generator, Scene], samples.Samples], random: Generator, scenes: list[Scene]
+) -> Iterator[Labels]:
+    while True:
+        parts = [sample(random, scenes[n]) for n in random.integers(len(scenes), size=_SCENES_PER_SHUFFLE)]
+        for part in parts:
+            part["patches"] = samples.relit(random, part["patches"])
+        pool = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        order = random.permutation(len(pool["patches"]))
+        for chosen in order[: len(order) // _PATCHES * _PATCHES].reshape(-1, _PATCHES):
+            batch = {name: values[chosen] for name, values in pool.items()}
+            batch["patches"] = network_input(batch["patches"])
+            yield {name: torch.from_numpy(values) for name, values in batch.items()}
+
+
+def _moment_batches(random: Generator, moments: list[Scene]) -> Iterator[Labels]:
+    while True:
+        parts = [moment_sample(random, moments[n]) for n in random.integers(len(moments), size=_MOMENTS)]
+        for part in parts:  # Channels last, which is the quicker to train on.
+            part["patches"] = cv2.merge(list(part["patches"]))
+        batch = {name: torch.from_numpy(np.stack([part[name] for part in parts])) for name in parts[0]}
+        yield batch | {"patches": batch["patches"].permute(0, 3, 1, 2)}
+
+
+def _class_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    return functional.cross_entropy(logits, labels.long(), ignore_index=samples.SKIP, label_smoothing=0.002)
+
+
+def _offset_loss(offsets: Tensor, labels: Labels) -> Tensor:
+    located = labels["located"]
+    return functional.smooth_l1_loss(offsets[located], labels["offset"][located].float(), beta=0.05)
+
+
+def _robot_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+    covered = functional.binary_cross_entropy_with_logits(
+        outputs[:, RobotOutput.COVERED], labels["covered"].float()
+    )
+    return {
+        "color": _class_loss(outputs[:, RobotOutput.COLOR], labels["color"]),
+        "foot": 4 * _offset_loss(outputs[:, RobotOutput.FOOT], labels),
+        "covered": covered,
+    }
+
+
+def _symbol_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+    return {
+        "kind": _class_loss(outputs[:, SymbolOutput.KIND], labels["kind"]),
+        "color": _class_loss(outputs[:, SymbolOutput.COLOR], labels["color"]),
+        "shape": _class_loss(outputs[:, SymbolOutput.SHAPE], labels["shape"]),
+        "middle": 2 * _offset_loss(outputs[:, SymbolOutput.MIDDLE], labels),
+    }
+
+
+def _wall_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+    return {"edge": _class_loss(outputs, labels["edge"])}
+
+
+def _following_losses(votes: Tensor, labels: Labels) -> dict[str, Tensor]:
+    """Sums over a moment's votes, scaled so that each part weighs about as much as it matters."""
+    counts = labels["hand"] != samples.SKIP
+    color = functional.cross_entropy(
+        votes[..., Vote.COLOR].flatten(0, 2), labels["color"].flatten(), ignore_index=samples.SKIP
+    )
+    hand = functional.binary_cross_entropy_with_logits(
+        votes[..., Vote.HAND][counts], labels["hand"][counts].float()
+    )
+    robots, grips = votes[labels["near_foot"]], votes[labels["near_grip"]]
+    foot_error = (robots[:, Vote.FOOT] - labels["foot"][labels["near_foot"]]).norm(dim=1)
+    grip_error = (grips[:, Vote.GRIP] - labels["grip"][labels["near_grip"]]).norm(dim=1)
+    return {
+        "color": 40 * color,
+        "foot": 2 * foot_error.mean(),
+        "share": functional.l1_loss(robots[:, Vote.SHARE], labels["share"][labels["near_foot"]]) / 2,
+        "hand": 25 * hand,
+        "grip": grip_error.mean(),
+        "errors": 2 * functional.mse_loss(robots[:, Vote.FOOT_ERROR], foot_error.detach())
+        + functional.mse_loss(grips[:, Vote.GRIP_ERROR], grip_error.detach()) / 2,
+        "arms": 3 * functional.binary_cross_entropy_with_logits(votes[..., Vote.ARMS], labels["arms"]),
+    }
+
+
+def _patch_task(
+    window: Window,
+    body: Sequence[Plan],
+    hidden: int,
+    outputs: int,
+    sample: Callable[[Generator, Scene], samples.Samples],
+    losses: Losses,
+) -> Task:
+    """A network that gives one row of outputs for a whole patch."""
+    shrunk = int(np.prod([plan.stride for plan in body]))
+    plans = [*body, Plan(hidden, (window.height // shrunk, window.width // shrunk)), Plan(hidden, 1)]
+    return Task(
+        lambda: Network((3, window.height, window.width), plans, outputs),
+        partial(_patch_batches, sample),
+        lambda rows, labels: losses(rows.flatten(1), labels),
+    )
+
+
+_BODY = (Plan(16, 4, 2), Plan(32, 3, 2), Plan(48, 3), Plan(64, 3, 2), Plan(64, 3), Plan(32, 1))
+_SMALL_BODY = (Plan(16, 4, 2), Plan(32, 3, 2), Plan(32, 3, 2))
+_FOLLOWING = (
+    *(Plan(32, 4, 4), Plan(24, 3), Plan(48, 3, 2)),
+    *(Plan(48, 3, dilation=dilation, adds_input=True) for dilation in (2, 3, 1)),
+)
+TASKS = {
+    "robots": _patch_task(ROBOT_WINDOW, _BODY, 96, RobotOutput.COUNT, samples.robot_samples, _robot_losses),
+    "symbols": _patch_task(
+        SYMBOL_WINDOW, _BODY, 96, SymbolOutput.COUNT, samples.symbol_samples, _symbol_losses
+    ),
+    "walls": _patch_task(WALL_WINDOW, _SMALL_BODY, 48, len(Edge), samples.wall_samples, _wall_losses),
+    "following": Task(
+        lambda: Network((CHANNELS, SIDE, SIDE), _FOLLOWING, Vote.COUNT), _moment_batches, _following_losses
+    ),
+}
