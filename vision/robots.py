@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.board import Board
-from engine.pieces import FLOOR, ROBOT_COLORS, SIZE, Cell, Color
+from engine.pieces import DIRECTIONS, FLOOR, ROBOT_COLORS, SIZE, Cell, Color, is_floor, neighbour
 from vision.figures import STEEPEST_LEARNT, Figure, find_figures
 from vision.flat import FlatBoard
 from vision.outputs import Print, RobotOutput
@@ -28,13 +28,15 @@ _LEAST = 0.002
 _BY_COLORS_ABSENT = np.array([1, 0.08, 0.02, 0.01, 0.03])
 _FIFTH_ROBOT = 0.7
 _PRINT_VETO = 0.05
+# A black robot is a little like the centre plate or a sand timer, but those are likelier still.
+_TRUST_IN_BLANK = 0.4
 _BELLY = 0.3
 # Over silver robots the floor's print has not been found more alike than 0.35.
-_SHADOW_LIKENESS = (0.4, 0.6)
+_PRINT_SHOWS = (0.4, 0.6)
 _LEFT_OVER = 0.04
 _SURELY_COVERED = 0.75
 _MOST_FIGURES = 8
-_DOUBTFUL = 0.5
+_DOUBTFUL, _CERTAIN = 0.5, 0.98
 
 
 class RobotsSeen(NamedTuple):
@@ -49,21 +51,24 @@ class RobotsSeen(NamedTuple):
 def read_robots(flat: FlatBoard, board: Board) -> RobotsSeen:
     figures, covered_chances = find_figures(flat, np.array(flat.busy_cells) + 0.5)
     unseen = {cell for cell in FLOOR if not flat.in_frame[cell[::-1]]}
-    covered = (
-        frozenset(
-            cell
-            for cell, chance in zip(flat.busy_cells, covered_chances, strict=True)
-            if chance > _SURELY_COVERED
-        )
-        - unseen
+    floor = FloorPrint(flat)
+    covered = frozenset(
+        cell
+        for cell, chance in zip(flat.busy_cells, covered_chances, strict=True)
+        # Glare looks like a pale sleeve, but the print shows through it.
+        if chance > _SURELY_COVERED
+        and cell not in unseen
+        and floor.likeness(np.add(cell, 0.5)) < _PRINT_SHOWS[1]
     )
-    figures = _checked_against_print(flat, [f for f in figures if _overhang(f.foot) < _OFF_THE_FLOOR])
+    figures = _checked_against_print(flat, floor, [f for f in figures if _overhang(f.foot) < _OFF_THE_FLOOR])
     figures = sorted(figures, key=lambda figure: figure.chances[RobotOutput.NO_ROBOT])[:_MOST_FIGURES]
     seen = RobotsSeen({}, {}, {}, covered)
-    for color, (figure, chance) in zip(ROBOT_COLORS, share_out(figures), strict=True):
+    shares = share_out(figures)
+    taken = {_nearest_cell(figure) for figure, chance in shares if figure and chance > _CERTAIN}
+    for color, (figure, chance) in zip(ROBOT_COLORS, shares, strict=True):
         seen.confidence[color] = chance
         if figure is not None:
-            _place(seen, color, figure, board)
+            _place(seen, color, figure, board, taken)
     missing = [color for color in ROBOT_COLORS if color not in seen.cells]
     strays = [color for color in missing if color is not Color.BLACK] if seen.cells else []
     if strays:
@@ -103,25 +108,25 @@ def share_out(figures: Sequence[Figure]) -> list[tuple[Figure | None, float]]:
     ]
 
 
-def _checked_against_print(flat: FlatBoard, figures: list[Figure]) -> list[Figure]:
+def _checked_against_print(flat: FlatBoard, floor: FloorPrint, figures: list[Figure]) -> list[Figure]:
     """A robot hides what is printed under it, which a shadow or a symbol does not."""
     if not figures:
         return []
     kinds = glance(flat, np.array([figure.foot for figure in figures])).kinds
-    hidden = kinds[:, Print.HIDDEN] + kinds[:, Print.BLANK]
-    checked, floor, fifth = [], FloorPrint(flat), ROBOT_COLORS.index(Color.BLACK)
+    hidden = kinds[:, Print.HIDDEN] + _TRUST_IN_BLANK * kinds[:, Print.BLANK]
+    checked, fifth = [], ROBOT_COLORS.index(Color.BLACK)
     for figure, support in zip(figures, np.clip(2 * hidden**2.5, _PRINT_VETO, None), strict=True):
         chances = figure.chances.copy()
         chances[: RobotOutput.NO_ROBOT] *= support
         if chances[fifth] > _LEFT_OVER / 2:
             likeness = floor.likeness(figure.foot + _BELLY * flat.lean(figure.foot))
-            chances[fifth] *= np.interp(likeness, _SHADOW_LIKENESS, (1, _PRINT_VETO / 2))
+            chances[fifth] *= np.interp(likeness, _PRINT_SHOWS, (1, _PRINT_VETO / 2))
         checked.append(figure._replace(chances=chances / chances.sum()))
     return checked
 
 
-def _place(seen: RobotsSeen, color: Color, figure: Figure, board: Board) -> None:
-    cell, chance = _cell_of(figure)
+def _place(seen: RobotsSeen, color: Color, figure: Figure, board: Board, taken: set[Cell]) -> None:
+    cell, chance = _nearest_cell(figure), _chance_of_cell(figure, taken)
     # A colour that it hardly shows is only the one that was left over.
     if figure.chances[ROBOT_COLORS.index(color)] < _LEFT_OVER or cell in board.barriers:
         chance *= _DOUBTFUL
@@ -135,19 +140,22 @@ def _place(seen: RobotsSeen, color: Color, figure: Figure, board: Board) -> None
         seen.feet[color] = float(figure.foot[0]), float(figure.foot[1])
 
 
-def _cell_of(figure: Figure) -> tuple[Cell, float]:
-    """The nearest cell, and the chance that the foot is truly on it."""
-    x, y = FLOOR[int(np.linalg.norm(_MIDDLES - figure.foot, axis=1).argmin())]
+def _nearest_cell(figure: Figure) -> Cell:
+    return FLOOR[int(np.linalg.norm(_MIDDLES - figure.foot, axis=1).argmin())]
+
+
+def _chance_of_cell(figure: Figure, taken: set[Cell]) -> float:
+    """That the foot is truly on the nearest cell."""
+    cell = _nearest_cell(figure)
     error = math.hypot(_FOOT_ERROR, 1.5 * figure.spread) * math.sqrt(2)
     chance = 1.0
-    for axis, start in enumerate((x, y)):
-        # No cell lies beyond the border to be mistaken for.
-        low = start - (_OFF_THE_FLOOR / 2 if start == 0 else 0)
-        high = start + 1 + (_OFF_THE_FLOOR / 2 if start == SIZE - 1 else 0)
-        chance *= (
-            math.erf((high - figure.foot[axis]) / error) - math.erf((low - figure.foot[axis]) / error)
-        ) / 2
-    return (x, y), chance
+    for direction in DIRECTIONS:
+        room = 0.5 - (figure.foot - cell - 0.5) @ direction.step
+        # Beyond the border, or under another robot, lies no cell to be mistaken for.
+        other = neighbour(cell, direction)
+        room += _OFF_THE_FLOOR / 2 * (other in taken or not is_floor(other))
+        chance *= (1 + math.erf(room / error)) / 2
+    return chance
 
 
 def _overhang(foot: np.ndarray) -> float:
