@@ -23,6 +23,7 @@ _WOBBLE = 0.25
 _WIDEST_HOP = 2.0
 _NUDGE = 0.6
 _LOOSE_GRIP = 2.0
+_APART = 2.0
 
 _GRIP_MEMORY_SECONDS = 1.5
 
@@ -108,6 +109,7 @@ def _reach(guess: Guess, evidence: Evidence) -> float:
 def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     clues = _clues(guess, evidence)
     shifts = [clue - guess.place for clue, glimpsed in clues if glimpsed or not evidence.is_crowded]
+    is_hidden = not any(glimpsed for _, glimpsed in clues)
     if guess.cost + costs.MOVE > limit or (shifts and max(map(abs, shifts)) < _CREEP):
         return
     last = guess.story.attempt.last
@@ -115,7 +117,9 @@ def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gues
     for course in guess.story.courses(guess.robot):
         heading = complex(*course.slide.direction.step)
         least = _CREEP if 0 < course.length <= 2 else _SET_OFF
-        if not shifts or any((shift / heading).real >= least for shift in shifts):
+        # A hop of one cell towards the camera hardly moves the hand in the picture.
+        may_be_unseen = is_hidden and course.length == 1
+        if not shifts or may_be_unseen or any((shift / heading).real >= least for shift in shifts):
             goes_on = last and (last.robot, last.heading) == (guess.robot, course.slide.direction)
             leaving = guess.fork(costs.MOVE + haste + costs.SAME_WAY_AGAIN * bool(goes_on))
             leaving.doing, leaving.course = Doing.SLIDING, course
@@ -171,7 +175,8 @@ def _advance(
         options[-1].weigh(evidence)
     options.sort(key=lambda option: option.cost)
     # Only later frames can tell a robot that stays from a marker that is left behind.
-    return options[:1] + [option for option in options[1:] if option.markers != options[0].markers][:1]
+    best, *others = options
+    return [best, *[o for o in others if o.markers != best.markers or abs(o.along - best.along) > _APART][:1]]
 
 
 def _sliding_cost(guess: Guess, course: Course, along: float, miss: float, evidence: Evidence) -> float:

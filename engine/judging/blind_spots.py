@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from engine.judging import costs
 from engine.judging.courses import cell_at, middle
@@ -11,45 +12,53 @@ from engine.judging.story import Ruling, Story
 from engine.moves import Attempt, Move
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
 
-_RESTING_STEP = 0.25
+_STILL_STEP, _RESTING_STEP = 0.12, 0.25
 """In cells to a standard frame."""
 _ABOUT_A_CELL, _ASIDE = 0.75, 0.5
-_ON_THE_ROBOT, _NEAR = 0.9, 1.0
+_ON_THE_ROBOT, _NEAR, _AT_THE_ROBOT = 0.9, 1.0, 1.6
 _UNDER_ONE_HAND = costs.HAND_REACH + 1
+
+
+class _Shift(NamedTuple):
+    """The first step that a hand made after it had come to rest over a robot."""
+
+    direction: Direction | None
+    is_away: bool
+    """Whether it began right on the robot, and has not come back."""
 
 
 class BlindSpots:
     def __init__(self, robots: Robots) -> None:
         self._cells = dict(robots)
         """Where each robot was last plainly seen."""
-        self._rests: dict[Color, list[complex]] = {robot: [] for robot in robots}
-        """Where the hand that hides it there has rested."""
-        self._shifts: dict[tuple[Color, Cell], set[Direction]] = {}
-        self._asides: dict[tuple[Color, Cell], list[Direction]] = {}
-        """To which side of the robot the hand rested last, after it had rested right on it."""
+        self._rests: dict[Color, complex] = {}
+        """Where the hand that hides it there first rested."""
+        self._shifts: dict[tuple[Color, Cell], _Shift] = {}
         self._glimpsed: dict[Color, set[Cell]] = {robot: set() for robot in robots}
 
     def see(self, evidence: Evidence) -> None:
         for robot, spots in evidence.spots.items():
             self._glimpsed[robot].update(cell_at(spot.place) for spot in spots)
-            if cell := evidence.clear_cell(robot):
+            hand = evidence.hand_near(middle(self._cells[robot]))
+            if cell := evidence.whole_cell(robot):
                 self._cells[robot] = cell
                 self._shifts.pop((robot, cell), None)
-                self._asides.pop((robot, cell), None)
-            hand = evidence.hand_near(middle(self._cells[robot]))
-            if spots or not (hand or evidence.is_blind):
-                self._rests[robot].clear()
+            if cell or not (hand or evidence.is_blind):
+                self._rests.pop(robot, None)
             elif hand and hand.whole and hand.step < _RESTING_STEP * evidence.weight:
-                self._note_rest(robot, hand.place)
+                self._note_rest(robot, hand.place, is_still=hand.step < _STILL_STEP * evidence.weight)
 
-    def _note_rest(self, robot: Color, place: complex) -> None:
-        rests, cell = self._rests[robot], self._cells[robot]
-        for rest in rests:
-            self._shifts.setdefault((robot, cell), set()).update(_ways_of_a_cell(place - rest))
-        first = next((rest for rest in rests if abs(rest - middle(cell)) < _ON_THE_ROBOT), place)
-        self._asides[robot, cell] = _ways_of_a_cell(place - first)
-        if all(abs(place - rest) > costs.GLIMPSE_ERROR / 2 for rest in rests):
-            rests.append(place)
+    def _note_rest(self, robot: Color, place: complex, *, is_still: bool) -> None:
+        cell = self._cells[robot]
+        if is_still and abs(place - middle(cell)) < _AT_THE_ROBOT:
+            self._rests.setdefault(robot, place)
+        if (first := self._rests.get(robot)) is None:
+            return
+        if abs(place - first) > _ABOUT_A_CELL:
+            shift = _Shift(_way_of(place - first), abs(first - middle(cell)) < _ON_THE_ROBOT)
+            self._shifts.setdefault((robot, cell), shift)
+        elif abs(place - first) < _ASIDE and (robot, cell) in self._shifts:
+            self._shifts[robot, cell] = self._shifts[robot, cell]._replace(is_away=False)
 
     def move_after_shift(self, story: Story, count: int) -> int | None:
         """The first of `count` legal moves before which its robot may have slid one cell under the hand.
@@ -57,12 +66,10 @@ class BlindSpots:
         Until a robot has set off, the grip is unknown, and such a slide looks like fingers taking hold.
         """
         for number, (attempt, move) in enumerate(_replayed(story, count), 1):
-            others = self._shifts.get((move.robot, move.start), set()) - {move.direction}
-            if any(len(attempt.push(move.robot, direction).path) == 2 for direction in others):
-                return number
-            for direction in self._asides.get((move.robot, move.start), ()):
-                is_sideways = move.direction not in (direction, direction.opposite)
-                if is_sideways and len(attempt.push(move.robot, direction).path) > 1:
+            way, is_away = self._shifts.get((move.robot, move.start), (None, False))
+            if way and way is not move.direction:
+                room = len(attempt.push(move.robot, way).path) - 1
+                if room == 1 or (room and is_away and way.opposite is not move.direction):
                     return number
         return None
 
@@ -82,10 +89,10 @@ class BlindSpots:
         return None
 
 
-def _ways_of_a_cell(shift: complex) -> list[Direction]:
-    """The direction, if there is one, in which this is a step of a cell or more."""
+def _way_of(shift: complex) -> Direction | None:
+    """None for a slanting shift."""
     steps = ((way, shift / complex(*way.step)) for way in DIRECTIONS)
-    return [way for way, step in steps if step.real > _ABOUT_A_CELL and abs(step.imag) < _ASIDE]
+    return next((way for way, step in steps if step.real > 0 and abs(step.imag) < _ASIDE * step.real), None)
 
 
 def has_room_to_turn(story: Story, ruling: Ruling) -> bool:

@@ -33,11 +33,12 @@ TAKE_BACK_FROM_OBSTACLE = 12.0
 DROPPED_MARKER = 5.0
 TUMBLE, TUMBLED_FRAME, TUMBLE_REACH = 9.0, 0.2, 1.45
 """A robot that is knocked over seems to be on the next cell, until it is stood up again."""
+LEFT_LYING_FRAME = 1.5
 
 # What an empty hand seldom does. These are taken off the cost of a guess that has a robot in the hand.
-STEADY_FRAME, STEADY_MOST = 0.45, 1.8
+STEADY_FRAME, STEADY_MOST = 0.45, 2.1
 """Keeping still at a robot."""
-STEADY_AGAIN = 0.9
+STEADY_AGAIN = 1.4
 """And again where its move ends."""
 ON_COURSE_CELL, ON_COURSE_CELLS = 1.3, 4.0
 """Going exactly along its row or column, for so many cells."""
@@ -64,8 +65,8 @@ LOST_MOVE = 4.0
 STANDING_SLACK = 0.45
 HELD_SLACK = 0.2
 GLIMPSE_ERROR = 0.2
-HAND_VARIANCE = 0.27**2
-GRIP_VARIANCE = 0.9**2
+HAND_VARIANCE = 0.23**2
+GRIP_VARIANCE = 0.7**2
 """Of where in the hand a robot is held, before anything is known of it."""
 GRIP_DRIFT_CELL = 0.015
 GRIP_DRIFT_SECOND = 0.03

@@ -11,7 +11,7 @@ from engine.judging.courses import cell_at, middle
 from engine.judging.sighting import EVERYWHERE, Sighting
 from engine.pieces import SIZE, Cell, Color, Robots
 
-_CLEAR_SHARE = 0.4
+_CLEAR_SHARE, _WHOLE_SHARE = 0.4, 0.6
 _CLEAR_SPREAD = 0.55
 _TOUCHING, _LEANING = 1.3, 0.7
 
@@ -23,6 +23,7 @@ class Spot(NamedTuple):
     spread: float
     stray_cost: float
     is_clear: bool
+    is_whole: bool
     maybe_marker: bool
 
 
@@ -58,7 +59,8 @@ class Evidence:
             if robot in homes:
                 stray_cost = costs.STRAY_GLIMPSE * min(1.0, 0.25 + share * 2) * self.weight
                 is_clear = share >= _CLEAR_SHARE and spread <= _CLEAR_SPREAD
-                self.spots[robot].append(Spot(complex(x, y), spread, stray_cost, is_clear, maybe_marker))
+                spot = Spot(complex(x, y), spread, stray_cost, is_clear, share >= _WHOLE_SHARE, maybe_marker)
+                self.spots[robot].append(spot)
         self.long_from_home: Collection[Color] = ()
         """The robots that have been missed at home for a while."""
         self.covered = sighting.covered
@@ -97,6 +99,10 @@ class Evidence:
         """Where the robot plainly is, unless there are two things that might be it."""
         spots = [spot for spot in self.spots[robot] if spot.is_clear]
         return cell_at(spots[0].place) if len(spots) == 1 else None
+
+    def whole_cell(self, robot: Color) -> Cell | None:
+        """Likewise, if most of it is in sight."""
+        return self.clear_cell(robot) if all(spot.is_whole for spot in self.spots[robot]) else None
 
     def shows(self, robot: Color, place: complex) -> bool:
         """Whether the robot is plainly on the cell with this middle."""

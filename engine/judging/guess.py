@@ -18,6 +18,7 @@ _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
 _WITNESS_DISTANCE = 1.5
 _STEADY_DISTANCE = 0.3
+_STRETCH = 4
 
 
 class Doing(Enum):
@@ -83,7 +84,8 @@ class Guess:
         if self.doing is Doing.NOTHING:
             return self.story.position, len(self.markers)
         course = self.course and (self.course.slide.direction, self.course.lawful, self.course.length)
-        return self.story.position, len(self.markers), self.doing, self.robot, course
+        stretch = self.along // _STRETCH
+        return self.story.position, len(self.markers), self.doing, self.robot, course, stretch
 
     def tell(self, story: Story) -> None:
         """Go on with a story that is a step further, or has started again."""
@@ -147,7 +149,7 @@ class Guess:
         spots = self.spots(robot, evidence)
         if len(spots) != 1 or abs(spots[0].place - place) > costs.TUMBLE_REACH:
             return cost
-        lying = costs.TUMBLED_FRAME * evidence.weight
+        lying = (costs.TUMBLED_FRAME if evidence.hands else costs.LEFT_LYING_FRAME) * evidence.weight
         if cost <= lying:
             self.tumbled = None if spots[0].is_clear else self.tumbled
             return cost

@@ -28,6 +28,8 @@ _NEW_HAND_ODDS, _SURE_ODDS = -0.5, 1.5
 _WHOLE_ERROR = 0.7
 # Variances of a hand's place that is carried on by its look.
 _DRIFT_SECOND, _DRIFT_CELL = 0.03, 0.004
+_DRIFT_AT_THE_EDGE = 30
+"""Times as much: the picture's edge stays where it is, and holds the look back."""
 _FIND_NOISE = 10.0
 
 _HALF_CELL, _HALF_SIDE = CELL // 2, SIDE // 2
@@ -97,6 +99,8 @@ class HandFollower:
         # What is nearer the camera seems to move farther.
         step *= 1 - _FINGERS_HEIGHT / max(projection.camera[2], 2 * _FINGERS_HEIGHT)
         drift = _DRIFT_SECOND * seconds + _DRIFT_CELL * abs(step)
+        if not projection.shows_all_round(_fingers(track.grip, projection), _RADIUS / _HALF_CELL):
+            drift *= _DRIFT_AT_THE_EDGE
         return track._replace(grip=track.grip + step, variance=track.variance + drift)
 
 

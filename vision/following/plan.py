@@ -55,6 +55,7 @@ class Projection:
         self._maps = cv2.convertMaps(pixels, None, cv2.CV_16SC2)
         width, height = (side >> self._halvings for side in view.size)
         self.in_view: Pixels = cv2.inRange(pixels, (0.0, 0.0), (width - 1.0, height - 1.0))
+        self._out_of_view = ~self.in_view
 
     def glance(self, image: Pixels) -> Pixels:
         """A thumbnail of the board and its edges, from few pixels: enough to tell that nothing stirs."""
@@ -81,6 +82,9 @@ class Projection:
     def cropped(self, plan: Pixels) -> Pixels:
         """Black where the camera's picture ends."""
         return cv2.bitwise_and(plan, plan, mask=self.in_view)
+
+    def shows_all_round(self, place: complex, cells: float) -> bool:
+        return not touches(self._out_of_view, place, cells)
 
     def homography_to(self, other: Projection) -> Pixels:
         """From this plan's pixels to those at which the other shows the same pixels of the picture."""

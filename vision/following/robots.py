@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from engine.judging import Glimpse
 from engine.pieces import Color
@@ -17,13 +18,16 @@ SecondOpinion = Callable[[Color, complex], tuple[float, complex]]
 _OVERHANG = 0.8
 """By which a held robot may be off the board."""
 _SAME_PLACE = 0.4
-_MARKER_REACH = 0.7
+ARM_REACH = 0.7
+"""Within this of an arm, a robot may well be overlooked."""
 _WHOLE = 0.55
-"""The share in sight from which a close-up can tell."""
-_MOST_CLOSE_UPS = 2
-_FIRST_WEIGHT, _SURE = 0.6, 4.0
-_ODDS_OF_A_PART, _ODDS_OVER_A_MARKER = 1.0, 4.0
-"""Half a marker looks much like half a robot."""
+"""The share in sight from which a robot beside an arm is worth a close-up, however faint."""
+_MOST_CLOSE_UPS = 3
+_FIRST_WEIGHT, _SURE = 0.5, 4.0
+# Taken off the odds beside an arm, where half a marker looks like half a robot, and a shadow like silver.
+_BESIDE_AN_ARM, _OVER_A_MARKER, _FIFTH_ROBOT = 1.5, 5.0, 3.5
+_CLOSE_UP_PLACES = 2.0
+"""The odds from which a close-up says better where the foot is."""
 _CLEAR_LEAD = 2.5
 """Of the likeliest robot of a colour over another that looks like it."""
 
@@ -31,54 +35,58 @@ _CLEAR_LEAD = 2.5
 class RobotFinder:
     def __init__(self, homes: Mapping[Color, Point]) -> None:
         self._homes = {robot: complex(*home) for robot, home in homes.items()}
-        self._standing = dict(self._homes)
-        """Where a robot is known to be, and no arm has been since."""
-        self._close_ups = 0
+        self._last = {robot: Find(home, _SURE, 0.1, 1.0) for robot, home in self._homes.items()}
+        self._standing = set(homes)
+        """The robots that are known to be there still, as no arm has come near."""
 
     def glimpses(
         self, finds: Mapping[Color, Sequence[Find]], arms: Pixels, close_up: SecondOpinion
     ) -> tuple[Glimpse, ...]:
-        self._close_ups = _MOST_CLOSE_UPS
-        glimpses = []
+        weighed: dict[Color, list[Find]] = {robot: [] for robot in finds}
+        doubtful: list[tuple[Color, Find]] = []
         for robot, candidates in finds.items():
-            if robot in self._standing and touches(arms, self._standing[robot], _MARKER_REACH):
-                del self._standing[robot]
-            likely = self._likely(
-                robot, [f for f in candidates if f.is_within(_OVERHANG)][:3], arms, close_up
-            )
-            if len(likely) == 1 and likely[0].odds > _SURE and likely[0].share > _WHOLE:
-                self._standing[robot] = likely[0].place
+            if known := self._still_standing(robot, candidates, arms):
+                weighed[robot].append(known._replace(odds=2 * _SURE))
             else:
-                self._standing.pop(robot, None)
-            for place, odds, error, share in likely:
-                in_sight = min(1.0, max(0.05, share)) / (1 + math.exp(-odds))
-                x, y, share, spread = (round(n, 2) for n in (place.real, place.imag, in_sight, error))
-                glimpses.append(Glimpse(robot, x, y, share, spread, maybe_marker=len(likely) > 1))
-        return tuple(glimpses)
+                doubtful += [(robot, find) for find in candidates[:3] if find.is_within(_OVERHANG)]
+                last = self._last[robot]
+                is_overlooked = all(abs(find.place - last.place) > ARM_REACH for find in candidates)
+                if is_overlooked and not touches(arms, last.place, ARM_REACH):
+                    doubtful.append((robot, last._replace(odds=-_SURE / 2, share=1.0)))
+        close_ups = _MOST_CLOSE_UPS
+        for robot, find in sorted(doubtful, key=lambda pair: -pair[1].odds):
+            handicap = self._handicap(robot, find.place, arms)
+            odds, place = _FIRST_WEIGHT * find.odds - handicap, find.place
+            if close_ups and (not handicap or find.odds > 0 or find.share > _WHOLE):
+                close_ups -= 1
+                second, foot = close_up(robot, place)
+                odds, place = odds + second, (place + 2 * foot) / 3 if second > _CLOSE_UP_PLACES else place
+            weighed[robot].append(find._replace(place=place, odds=odds))
+        return tuple(chain(*(self._likeliest(robot, own) for robot, own in weighed.items())))
 
-    def _likely(
-        self, robot: Color, finds: Sequence[Find], arms: Pixels, close_up: SecondOpinion
-    ) -> list[Find]:
-        if (known := self._standing.get(robot)) is not None:
-            for find in finds:
-                if abs(find.place - known) < _SAME_PLACE and find.odds > max(finds[0].odds - _CLEAR_LEAD, -1):
-                    return [find._replace(odds=2 * _SURE)]
-        weighed = sorted(
-            (self._weighed(robot, find, arms, close_up) for find in finds), key=lambda f: -f.odds
-        )
-        return [find for find in weighed[:2] if find.odds > max(0.0, weighed[0].odds - _CLEAR_LEAD)]
+    def _still_standing(self, robot: Color, finds: Sequence[Find], arms: Pixels) -> Find | None:
+        known = self._last[robot].place
+        if robot not in self._standing or touches(arms, known, ARM_REACH):
+            return None
+        near = (find for find in finds if abs(find.place - known) < _SAME_PLACE)
+        return next((find for find in near if find.odds > max(finds[0].odds - _CLEAR_LEAD, -1)), None)
 
-    def _weighed(self, robot: Color, find: Find, arms: Pixels, close_up: SecondOpinion) -> Find:
-        is_in_the_open = not touches(arms, find.place, _MARKER_REACH)
-        if (is_in_the_open or find.share > _WHOLE) and self._close_ups:
-            self._close_ups -= 1
-            odds, foot = close_up(robot, find.place)
-            place = (find.place + foot) / 2 if odds > 2 and is_in_the_open else find.place
-            return find._replace(
-                place=place,
-                odds=_FIRST_WEIGHT * min(find.odds, _SURE) + odds * (1 if is_in_the_open else 0.5),
-            )
-        needed = (
-            _ODDS_OVER_A_MARKER if abs(find.place - self._homes[robot]) < _SAME_PLACE else _ODDS_OF_A_PART
-        )
-        return find._replace(odds=min(find.odds, _SURE) if find.odds > needed else -_SURE)
+    def _handicap(self, robot: Color, place: complex, arms: Pixels) -> float:
+        if not touches(arms, place, ARM_REACH):
+            return 0.0
+        if abs(place - self._homes[robot]) < ARM_REACH:
+            return _OVER_A_MARKER
+        return _FIFTH_ROBOT if robot is Color.BLACK else _BESIDE_AN_ARM
+
+    def _likeliest(self, robot: Color, finds: list[Find]) -> Iterator[Glimpse]:
+        finds = sorted(finds, key=lambda find: -find.odds)[:2]
+        likely = [find for find in finds if find.odds > max(0.0, finds[0].odds - _CLEAR_LEAD)]
+        self._standing.discard(robot)
+        if len(likely) == 1:
+            self._last[robot] = likely[0]
+            if likely[0].odds > _SURE and likely[0].share > _WHOLE:
+                self._standing.add(robot)
+        for place, odds, error, share in likely:
+            in_sight = min(1.0, max(0.05, share)) / (1 + math.exp(-odds))
+            x, y, share, spread = (round(n, 2) for n in (place.real, place.imag, in_sight, error))
+            yield Glimpse(robot, x, y, share, spread, maybe_marker=len(likely) > 1)

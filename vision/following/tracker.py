@@ -18,7 +18,7 @@ from vision.following.close_up import CloseUp
 from vision.following.counting import arms_in, grips_in, robots_in
 from vision.following.hands import HandFollower
 from vision.following.plan import CELL, MARGIN, SIDE, Pixels, Point, Projection, middle, to_pixel
-from vision.following.robots import RobotFinder
+from vision.following.robots import ARM_REACH, RobotFinder
 from vision.following.votes import CHANNELS, Vote, write_plans, write_surroundings
 from vision.networks import run_batch
 
@@ -28,6 +28,7 @@ _TABLE_SLIP = 0.1
 _IN_REGISTER = 0.9
 _LEAST_REGISTER = 0.25
 _PLAIN_SHARE = 0.7
+_NEAR_AN_ARM = np.ones((2 * round(ARM_REACH * CELL) + 1,) * 2, np.uint8)
 
 # In seconds.
 _SETTLING = 0.6
@@ -124,7 +125,7 @@ class Tracker:
 
     def _covered(self) -> int:
         """The cells on which a robot would touch an arm, or be out of the picture."""
-        hiding = cv2.dilate(self._arms, np.ones((CELL + 1, CELL + 1), np.uint8)) | ~self._projection.in_view
+        hiding = cv2.dilate(self._arms, _NEAR_AN_ARM) | ~self._projection.in_view
         middles = np.arange(SIZE) + 0.5
         covered = np.zeros((SIZE, SIZE), bool)
         for height in (0.0, 0.9):
