@@ -21,6 +21,8 @@ _EYE, _IRIS = 0.04, 0.15
 
 # Degrees. On real photographs the print is measured within 13 of where it should be.
 _TURNED, _TURN_ERROR = 20.0, 2.0
+_SHARP, _SMEARED_TURN = 0.85, 150.0
+"""The focus of a clear picture, and the degrees of error for a whole unit less."""
 # Levels of red. Below the first the arm is lost in glare, and below the second it only hints.
 _FAINT, _PLAIN = 3.0, 10.0
 _WHOLE_IRIS = 0.7
@@ -38,11 +40,14 @@ class Swirl(NamedTuple):
     strength: float
     iris: float
     """The share of the warm ring round the eye that shows. A thing over the rest may hide some of the arm."""
+    focus: float
+    """1 if all that is red lies along the arm. A picture whose colours are smeared also misplaces the arm."""
 
     @property
     def chance_of_chip(self) -> float:
         chance = 1 / (1 + math.exp((_TURNED - abs(self.turn)) / _TURN_ERROR))
-        is_plain = self.strength >= _PLAIN and self.iris >= _WHOLE_IRIS
+        smear = _SMEARED_TURN * max(0.0, _SHARP - self.focus)
+        is_plain = self.strength >= _PLAIN and self.iris >= _WHOLE_IRIS and abs(self.turn) > _TURNED + smear
         return 0.0 if self.strength < _FAINT else min(chance, 0.98 if is_plain else HINT)
 
 
@@ -58,7 +63,12 @@ def measure_swirl(flat: FlatBoard, cell: Cell, near: np.ndarray) -> Swirl:
     arm = (redness * _AROUND / printed[:, None]).mean()
     ring = _sample(flat, middle + _IRIS * _AROUND[None])
     warm = ring[..., 2] > 1.1 * ring[..., 0]
-    return Swirl(float(np.angle(arm, deg=True)), float(abs(arm)) ** 0.5, float(warm.mean()))
+    return Swirl(
+        float(np.angle(arm, deg=True)),
+        float(abs(arm)) ** 0.5,
+        float(warm.mean()),
+        float(abs(arm) / (redness.mean() + 1)),
+    )
 
 
 def _sample(flat: FlatBoard, places: np.ndarray) -> np.ndarray:

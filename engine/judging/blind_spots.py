@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _STILL_STEP, _RESTING_STEP = 0.12, 0.25
 """In cells to a standard frame."""
 _ABOUT_A_CELL, _ASIDE = 0.75, 0.5
 _ON_THE_ROBOT, _NEAR, _AT_THE_ROBOT = 0.9, 1.0, 1.6
+_PLAINLY_GONE_SECONDS = 0.19
 _UNDER_ONE_HAND = costs.HAND_REACH + 1
 
 
@@ -34,12 +36,17 @@ class BlindSpots:
         self._rests: dict[Color, complex] = {}
         """Where the hand that hides it there first rested."""
         self._shifts: dict[tuple[Color, Cell], _Shift] = {}
+        self._seen_bare: defaultdict[tuple[Color, Cell], float] = defaultdict(float)
+        """For how long a cell was in sight without the robot that had stood on it."""
         self._glimpsed: dict[Color, set[Cell]] = {robot: set() for robot in robots}
 
     def see(self, evidence: Evidence) -> None:
         for robot, spots in evidence.spots.items():
             self._glimpsed[robot].update(cell_at(spot.place) for spot in spots)
-            hand = evidence.hand_near(middle(self._cells[robot]))
+            place = middle(self._cells[robot])
+            hand = evidence.hand_near(place)
+            if not (spots or evidence.may_hide(robot, place)):
+                self._seen_bare[robot, self._cells[robot]] += evidence.seconds
             if cell := evidence.whole_cell(robot):
                 self._cells[robot] = cell
                 self._shifts.pop((robot, cell), None)
@@ -65,9 +72,11 @@ class BlindSpots:
 
         Until a robot has set off, the grip is unknown, and such a slide looks like fingers taking hold.
         """
+        # Only the last visit to a cell is remembered.
+        last = {(move.robot, move.start): number for number, move in enumerate(story.moves, 1)}
         for number, (attempt, move) in enumerate(_replayed(story, count), 1):
             way, is_away = self._shifts.get((move.robot, move.start), (None, False))
-            if way and way is not move.direction:
+            if way and way is not move.direction and last[move.robot, move.start] == number:
                 room = len(attempt.push(move.robot, way).path) - 1
                 if room == 1 or (room and is_away and way.opposite is not move.direction):
                     return number
@@ -82,7 +91,7 @@ class BlindSpots:
         for number, move in enumerate(moves, 1):
             starts = left[move.robot]
             starts[move.start] = number
-            if move.end in starts:
+            if move.end in starts and self._seen_bare[move.robot, move.end] < _PLAINLY_GONE_SECONDS:
                 return starts[move.end]
             if any(abs(middle(cell) - middle(move.end)) <= _NEAR for cell in self._glimpsed[move.robot]):
                 starts.clear()

@@ -16,7 +16,8 @@ from engine.pieces import Color
 
 _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
-_WITNESS_DISTANCE = 1.5
+_WITNESS_DISTANCE, _PASSING_DISTANCE = 1.5, 0.5
+"""From a stop, for a hand that slows down there and for one that does not: that may be cutting the corner."""
 _STEADY_DISTANCE = 0.3
 _STRETCH = 4
 
@@ -192,7 +193,7 @@ class Guess:
             self.loosen_grip(costs.PART_HAND_DRIFT_CELL * min(hand.step, 2.0))
         if moving:
             gap = evidence.without_lift(gap, self.place)
-        elif abs(gap) < _WITNESS_DISTANCE:
+        elif abs(gap) < (_WITNESS_DISTANCE if evidence.speed(hand) < costs.SLOW_STEP else _PASSING_DISTANCE):
             self._witness()
         noise = costs.HAND_VARIANCE
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag

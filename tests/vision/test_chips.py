@@ -12,6 +12,7 @@ from vision.flat import FlatBoard
 from vision.hues import with_usual_hues
 from vision.reading import read_table
 from vision.sections import quarter_of
+from vision.swirl import Swirl
 
 RED_MOON = Chip(Color.RED, Shape.CIRCLE)
 
@@ -49,6 +50,14 @@ def test_the_vortex_chip_is_told_from_the_vortex_by_its_turn(degrees):
 
 def test_the_vortex_chip_that_is_only_off_centre_is_unsure():
     assert read_chip(on_the_vortex(0, 0.13, -0.1))[1]
+
+
+@pytest.mark.parametrize(
+    ("turn", "focus", "is_sure"), [(45, 0.9, True), (45, 0.55, False), (120, 0.55, True)]
+)
+def test_a_swirl_with_smeared_colours_must_be_turned_farther(turn, focus, is_sure):
+    chance = Swirl(turn, strength=25, iris=1, focus=focus).chance_of_chip
+    assert chance > 0.9 if is_sure else 0.1 < chance < 0.5
 
 
 @pytest.mark.parametrize("quarters", range(4))

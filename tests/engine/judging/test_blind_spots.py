@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.judging import Glimpse
+from engine.judging import Glimpse, cell_bits
 from engine.moves import Reason
 from engine.notation import read_cell
 from engine.pieces import Color
@@ -14,6 +14,7 @@ ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
 WALLS = "C3S J4E J4S J1E"
 TABLE = puzzle(ROBOTS, "red:J4", walls=WALLS)
 ONE_CELL_TO_THE_RIGHT = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D12E")
+NO_WAY_TO_THE_RIGHT = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} C12E")
 
 
 def after_a_shift_of_the_hand(table, hidden):
@@ -27,18 +28,24 @@ def test_a_success_is_unsure_if_a_slide_of_one_cell_may_have_come_first_under_th
     assert (verdict.outcome, verdict.fault_move) == (Outcome.UNSURE, 1)
 
 
-@pytest.mark.parametrize(("table", "hidden"), [(TABLE, True), (ONE_CELL_TO_THE_RIGHT, False)])
+def test_a_cheat_of_one_cell_under_the_hand_is_no_success():
+    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D3S")
+    assert Script(table, hidden=True).play("red D12 D4 J4").verdict(4).outcome is not Outcome.SUCCESS
+
+
+@pytest.mark.parametrize(("table", "hidden"), [(NO_WAY_TO_THE_RIGHT, True), (ONE_CELL_TO_THE_RIGHT, False)])
 def test_a_shift_of_the_hand_is_harmless_without_such_a_slide_or_with_the_robot_in_sight(table, hidden):
     assert after_a_shift_of_the_hand(table, hidden).outcome is Outcome.SUCCESS
 
 
 def test_a_fault_is_unsure_if_the_robot_may_have_stood_still_while_the_hand_went_there_and_back():
     table = puzzle(ROBOTS, "red:P1", walls="C3S C4W")
-    hidden, in_sight = (
-        Script(table, hidden=hidden).play("red C4, red P4 C4").verdict(5) for hidden in (True, False)
-    )
-    assert (hidden.outcome, hidden.fault_move) == (Outcome.UNSURE, 2)
-    assert in_sight.reason is Reason.STRAIGHT_BACK
+    script = Script(table, hidden=True).play("red C4, red P4 C4")
+    assert script.verdict(5).reason is Reason.STRAIGHT_BACK
+    # Now the arm hides that cell all the while.
+    cell = cell_bits([read_cell("C4")])
+    script.sightings = [replace(s, covered=s.covered | cell) if s.hands else s for s in script.sightings]
+    assert (script.verdict(5).outcome, script.verdict(5).fault_move) == (Outcome.UNSURE, 2)
 
 
 def with_marker_for_hidden_robot(sighting):
