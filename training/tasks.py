@@ -15,8 +15,7 @@ from training import samples
 from training.following.samples import moment_sample
 from training.networks import Network, Plan
 from training.scenes import Scene
-from vision.following.plan import SIDE
-from vision.following.votes import CHANNELS, Vote
+from vision.following.votes import CHANNELS, WINDOW, Vote
 from vision.outputs import Edge, RobotOutput, SymbolOutput
 from vision.patches import ROBOT_WINDOW, SYMBOL_WINDOW, WALL_WINDOW, Window, network_input
 
@@ -147,6 +146,8 @@ TASKS = {
     ),
     "walls": _patch_task(WALL_WINDOW, _SMALL_BODY, 48, len(Edge), samples.wall_samples, _wall_losses),
     "following": Task(
-        lambda: Network((CHANNELS, SIDE, SIDE), _FOLLOWING, Vote.COUNT), _moment_batches, _following_losses
+        lambda: Network((CHANNELS, WINDOW, WINDOW), _FOLLOWING, Vote.COUNT),
+        _moment_batches,
+        _following_losses,
     ),
 }

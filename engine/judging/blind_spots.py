@@ -16,7 +16,7 @@ from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
 _STILL_STEP, _RESTING_STEP = 0.12, 0.25
 """In cells to a standard frame."""
 _ABOUT_A_CELL, _ASIDE = 0.75, 0.5
-_ON_THE_ROBOT, _NEAR, _AT_THE_ROBOT = 0.9, 1.0, 1.6
+_ON_THE_ROBOT, _NEAR, _AT_THE_ROBOT = 1.1, 1.0, 1.6
 _PLAINLY_GONE_SECONDS = 0.19
 _UNDER_ONE_HAND = costs.HAND_REACH + 1
 

@@ -14,6 +14,7 @@ FLOOR_LEVEL = 170.0
 _BOARD = (slice(MARGIN * CELL, (MARGIN + SIZE) * CELL),) * 2
 _FAINTEST_PRINT = 0.7**2
 _BORDER = 3
+_DARKEST_SHADOW = 0.45
 
 
 class Background:
@@ -21,6 +22,7 @@ class Background:
         floor = np.maximum(np.median(_samples(plan), axis=0), 4.0)
         self._gain = FLOOR_LEVEL / floor
         self.picture: Pixels = cv2.transform(plan, np.diag(self._gain))
+        self._latest = self.picture
         cells = cv2.medianBlur(_cell_means(self.picture[_BOARD]), 3)
         # Closing takes out walls, pieces and the centre, and keeps the edge of a shadow where it is.
         self._floor = cv2.morphologyEx(cells, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)).clip(
@@ -34,12 +36,16 @@ class Background:
         ratios = (_samples(self.picture) + 1.0) / (_samples(plan) + 1.0)
         clear = _samples(arms[..., None])[:, 0] == 0
         self._gain = _ranked(ratios[clear] if clear.mean() > 0.2 else ratios, 0.5)
-        return cv2.transform(plan, np.diag(self._gain))
+        self._latest = cv2.transform(plan, np.diag(self._gain))
+        return self._latest
 
-    def gain_at(self, place: complex, level: float) -> Pixels:
+    def gain_at(self, place: complex, level: float, arms: Pixels) -> Pixels:
         """For each channel, what brings the floor near this place to `level` in the frame last levelled."""
         x, y = (min(max(int(n), 0), SIZE - 1) for n in (place.real, place.imag))
-        return self._gain * level / self._floor[y, x]
+        near = tuple(slice((n + MARGIN - 1) * CELL, (n + MARGIN + 2) * CELL, 3) for n in (y, x))
+        shadow = ((self._latest[near][..., 1] + 1.0) / (self.picture[near][..., 1] + 1.0))[arms[near] == 0]
+        light = np.clip(_ranked(shadow, 0.5), _DARKEST_SHADOW, 1) if len(shadow) else 1
+        return self._gain * level / (self._floor[y, x] * light)
 
     def register(self, plan: Pixels) -> float:
         """How well the board's print lies on the background's: 1 exactly, 0 if it is moved or hidden."""

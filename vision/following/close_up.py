@@ -15,7 +15,7 @@ from vision.following.background import Background
 from vision.following.plan import Pixels
 from vision.networks import probabilities, run_batch
 from vision.outputs import RobotOutput
-from vision.patches import MIRROR, ROBOT_WINDOW, network_input, standing_axes
+from vision.patches import ROBOT_WINDOW, network_input, standing_axes
 
 _LEAST = 0.002
 _SAME_ROBOT = 0.6
@@ -24,22 +24,18 @@ _SAME_ROBOT = 0.6
 class CloseUp:
     """Of one frame, after the background has levelled it."""
 
-    def __init__(self, image: Pixels, view: BoardView, background: Background) -> None:
-        self._image, self._view, self._background = image, view, background
+    def __init__(self, image: Pixels, view: BoardView, background: Background, arms: Pixels) -> None:
+        self._image, self._view, self._background, self._arms = image, view, background, arms
 
     def judge(self, robot: Color, place: complex) -> tuple[float, complex]:
         """The log odds that this robot stands about here, and where its foot is."""
         point = np.array([place.real, place.imag])
         axes = standing_axes(flat.lean_at(point[None], np.array(self._view.camera)))[0]
-        patch = cv2.transform(
-            self._patch(point, axes), np.diag(self._background.gain_at(place, flat.FLOOR_LEVEL))
-        )
-        outputs = run_batch(
-            "robots", np.ascontiguousarray(network_input(np.array([patch, patch[:, ::-1]])))
-        ).reshape(2, -1)
-        steps = outputs[:, RobotOutput.FOOT]
-        x, y = axes @ (steps[0] + MIRROR @ steps[1]) / 2
-        chances = probabilities(outputs[:, RobotOutput.COLOR]).mean(0)
+        gain = self._background.gain_at(place, flat.FLOOR_LEVEL, self._arms)
+        patch = cv2.transform(self._patch(point, axes), np.diag(gain))
+        outputs = run_batch("robots", np.ascontiguousarray(network_input(patch[None]))).ravel()
+        x, y = axes @ outputs[RobotOutput.FOOT]
+        chances = probabilities(outputs[RobotOutput.COLOR])
         chance = chances[ROBOT_COLORS.index(robot)] * (np.hypot(x, y) < _SAME_ROBOT)
         return float(np.log((chance + _LEAST) / (1 - chance + _LEAST))), place + complex(x, y)
 

@@ -40,14 +40,20 @@ class Find(NamedTuple):
 def robots_in(votes: Pixels, robots: Collection[Color]) -> dict[Color, list[Find]]:
     """`votes` has a row for each output. No robot of another colour is in play."""
     colors = votes[[*map(ROBOT_COLORS.index, robots), Vote.NO_ROBOT]]
+    # Most squares plainly hold no robot.
+    (near,) = (colors[:-1].max(axis=0) - colors[-1] > _LEAST_ODDS).nonzero()
+    colors = colors[:, near]
     second, first = np.sort(colors, axis=0)[-2:]
     odds = colors - np.where(colors == first, second, first)
-    rows = votes[Vote.FOOT], votes[Vote.FOOT_ERROR], votes[Vote.SHARE]
-    return {robot: _finds(own, *rows, _SAME_ROBOT) for robot, own in zip(robots, odds, strict=False)}
+    found = _votes_of(near, votes, Vote.FOOT, Vote.FOOT_ERROR)
+    return {robot: _finds(found, own, _SAME_ROBOT) for robot, own in zip(robots, odds.tolist(), strict=False)}
 
 
 def grips_in(votes: Pixels) -> list[Find]:
-    return _finds(votes[Vote.HAND], votes[Vote.GRIP], votes[Vote.GRIP_ERROR], votes[Vote.SHARE], _SAME_HAND)
+    (near,) = (votes[Vote.HAND] > _LEAST_ODDS).nonzero()
+    return _finds(
+        _votes_of(near, votes, Vote.GRIP, Vote.GRIP_ERROR), votes[Vote.HAND, near].tolist(), _SAME_HAND
+    )
 
 
 def arms_in(votes: Pixels) -> Pixels:
@@ -56,13 +62,18 @@ def arms_in(votes: Pixels) -> Pixels:
     return cv2.compare(cv2.resize(quarters, (SIDE, SIDE)), 0, cv2.CMP_GT)
 
 
-def _finds(odds: Pixels, steps: Pixels, errors: Pixels, shares: Pixels, apart: float) -> list[Find]:
+def _votes_of(squares: Pixels, votes: Pixels, step: slice, error: int) -> list[tuple[complex, float, float]]:
+    """Each one's place, error and share. So few values are quicker in plain Python."""
+    own = votes[:, squares]
+    places = _MIDDLES[squares] + own[step][0] + 1j * own[step][1]
+    return list(zip(places.tolist(), np.abs(own[error]).tolist(), own[Vote.SHARE].tolist(), strict=True))
+
+
+def _finds(found: list[tuple[complex, float, float]], all_odds: list[float], apart: float) -> list[Find]:
     """The places that votes agree on, the likeliest first."""
-    (voters,) = (odds > _LEAST_ODDS).nonzero()
-    places = _MIDDLES[voters] + steps[0, voters] + 1j * steps[1, voters]
-    # So few values are quicker in plain Python.
-    columns = (values.tolist() for values in (places, odds[voters], np.abs(errors[voters]), shares[voters]))
-    votes = sorted(map(Find, *columns), key=lambda vote: -vote.odds)
+    pairs = zip(found, all_odds, strict=True)
+    votes = [Find(place, odds, error, share) for (place, error, share), odds in pairs if odds > _LEAST_ODDS]
+    votes.sort(key=lambda vote: -vote.odds)
     finds: list[Find] = []
     while votes and len(finds) < _MOST_FINDS:
         best = votes[0]

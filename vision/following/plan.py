@@ -55,7 +55,7 @@ class Projection:
         self._maps = cv2.convertMaps(pixels, None, cv2.CV_16SC2)
         width, height = (side >> self._halvings for side in view.size)
         self.in_view: Pixels = cv2.inRange(pixels, (0.0, 0.0), (width - 1.0, height - 1.0))
-        self._out_of_view = ~self.in_view
+        self.out_of_view = ~self.in_view
 
     def glance(self, image: Pixels) -> Pixels:
         """A thumbnail of the board and its edges, from few pixels: enough to tell that nothing stirs."""
@@ -84,7 +84,7 @@ class Projection:
         return cv2.bitwise_and(plan, plan, mask=self.in_view)
 
     def shows_all_round(self, place: complex, cells: float) -> bool:
-        return not touches(self._out_of_view, place, cells)
+        return not touches(self.out_of_view, place, cells)
 
     def homography_to(self, other: Projection) -> Pixels:
         """From this plan's pixels to those at which the other shows the same pixels of the picture."""
@@ -97,6 +97,14 @@ class Projection:
         x, y, camera_height = self.camera
         scale = camera_height / max(camera_height - height, 1.0)
         return x + (point[0] - x) * scale, y + (point[1] - y) * scale
+
+    @cached_property
+    def bodies(self) -> Pixels:
+        """For a robot's foot and for its head: the number of the plan's pixel, on each cell row by row."""
+        y, x = np.indices((SIZE, SIZE)).reshape(2, -1) + 0.5
+        places = np.array([self.raised((x, y), height) for height in (0.0, 0.9)])
+        pixels = ((places + MARGIN) * CELL).astype(int).clip(0, SIDE - 1)
+        return pixels[:, 1] * SIDE + pixels[:, 0]
 
     def leans(self) -> Pixels:
         """Along x and y, for each pixel: the cells by which a point that is one cell high is shifted."""

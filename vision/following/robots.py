@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 
-from engine.judging import Glimpse
-from engine.pieces import Color
+from engine.judging import Glimpse, Hand
+from engine.pieces import SIZE, Cell, Color
 from vision.following.counting import Find
 from vision.following.plan import Pixels, Point, touches
 
@@ -18,6 +18,7 @@ SecondOpinion = Callable[[Color, complex], tuple[float, complex]]
 _OVERHANG = 0.8
 """By which a held robot may be off the board."""
 _SAME_PLACE = 0.4
+_HAND_REACH, _SHADOW_REACH = 3.0, 3.0
 ARM_REACH = 0.7
 """Within this of an arm, a robot may well be overlooked."""
 _WHOLE = 0.55
@@ -38,6 +39,7 @@ class RobotFinder:
         self._last = {robot: Find(home, _SURE, 0.1, 1.0) for robot, home in self._homes.items()}
         self._standing = set(homes)
         """The robots that are known to be there still, as no arm has come near."""
+        self._unhandled = set(homes)
 
     def glimpses(
         self, finds: Mapping[Color, Sequence[Find]], arms: Pixels, close_up: SecondOpinion
@@ -57,12 +59,27 @@ class RobotFinder:
         for robot, find in sorted(doubtful, key=lambda pair: -pair[1].odds):
             handicap = self._handicap(robot, find.place, arms)
             odds, place = _FIRST_WEIGHT * find.odds - handicap, find.place
-            if close_ups and (not handicap or find.odds > 0 or find.share > _WHOLE):
+            if find.odds > _SURE + handicap / 2:
+                odds = find.odds
+            elif close_ups and (not handicap or find.odds > 0 or find.share > _WHOLE):
                 close_ups -= 1
                 second, foot = close_up(robot, place)
                 odds, place = odds + second, (place + 2 * foot) / 3 if second > _CLOSE_UP_PLACES else place
             weighed[robot].append(find._replace(place=place, odds=odds))
         return tuple(chain(*(self._likeliest(robot, own) for robot, own in weighed.items())))
+
+    def shaded(self, glimpses: Sequence[Glimpse], hands: Sequence[Hand], arms: Pixels) -> Iterator[Cell]:
+        """The cells of robots that are lost in an arm's shadow, where no hand can have taken them."""
+        self._unhandled |= {glimpse.robot for glimpse in glimpses}
+        for robot in list(self._unhandled):
+            place = self._last[robot].place
+            if any(abs(complex(hand.x, hand.y) - place) < _HAND_REACH for hand in hands):
+                self._unhandled.remove(robot)
+            elif all(glimpse.robot is not robot for glimpse in glimpses) and touches(
+                arms, place, _SHADOW_REACH
+            ):
+                x, y = (min(max(int(n), 0), SIZE - 1) for n in (place.real, place.imag))
+                yield x, y
 
     def _still_standing(self, robot: Color, finds: Sequence[Find], arms: Pixels) -> Find | None:
         known = self._last[robot].place

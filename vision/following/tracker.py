@@ -11,16 +11,15 @@ import numpy as np
 
 from calibration import BoardFollower, BoardView
 from engine.board import Board
-from engine.judging import Sighting
-from engine.pieces import SIZE, Color, Robots
+from engine.judging import Sighting, cell_bits
+from engine.pieces import Color, Robots
 from vision.following.background import Background
 from vision.following.close_up import CloseUp
 from vision.following.counting import arms_in, grips_in, robots_in
 from vision.following.hands import HandFollower
-from vision.following.plan import CELL, MARGIN, SIDE, Pixels, Point, Projection, middle, to_pixel
+from vision.following.plan import CELL, SIDE, Pixels, Point, Projection, middle, to_pixel
 from vision.following.robots import ARM_REACH, RobotFinder
-from vision.following.votes import CHANNELS, Vote, write_plans, write_surroundings
-from vision.networks import run_batch
+from vision.following.votes import CHANNELS, cast_votes, write_plans, write_surroundings
 
 _STILL_LEVELS = 12
 _TABLE_SLIP = 0.1
@@ -31,7 +30,6 @@ _PLAIN_SHARE = 0.7
 _NEAR_AN_ARM = np.ones((2 * round(ARM_REACH * CELL) + 1,) * 2, np.uint8)
 
 # In seconds.
-_SETTLING = 0.6
 _REFRESH = 1.0
 _RENEWAL_INTERVAL = 15.0
 _UNSTEADY_FOR = 1.0
@@ -54,7 +52,7 @@ class Tracker:
         homes = {robot: middle(cell) for robot, cell in robots.items()}
         self._robots = RobotFinder(homes)
         self._take_background(image, homes, time)
-        self._stirred_at = self._board_checked_at = time
+        self._board_checked_at = time
         self._board_moved_at = -math.inf
         self._glance = self._projection.glance(image)
         self._last = self._look(image, time)
@@ -64,9 +62,11 @@ class Tracker:
         if image.shape[1::-1] != self.view.size:
             return Sighting.blind(time)
         glance = self._projection.glance(image)
-        if glance.shape != self._glance.shape or cv2.norm(glance, self._glance, cv2.NORM_INF) > _STILL_LEVELS:
-            self._stirred_at = time
-        elif time - self._stirred_at > _SETTLING and time - self._last.time < _REFRESH:
+        is_still = (
+            glance.shape == self._glance.shape
+            and cv2.norm(glance, self._glance, cv2.NORM_INF) <= _STILL_LEVELS
+        )
+        if is_still and time - self._last.time < _REFRESH:
             return replace(self._last, time=time)
         self._glance = glance
         self._last = self._look(image, time)
@@ -86,16 +86,17 @@ class Tracker:
         if register < _LEAST_REGISTER:
             return Sighting.blind(time)
         write_plans(self._planes, plan, self._projection.cropped(self._background.picture))
-        votes = run_batch("following", self._planes[None]).reshape(Vote.COUNT, -1)
+        votes = cast_votes(self._planes)
         self._arms = arms_in(votes)
-        close_up = CloseUp(image, self.view, self._background)
+        close_up = CloseUp(image, self.view, self._background, self._arms)
         glimpses = self._robots.glimpses(robots_in(votes, self._feet), self._arms, close_up.judge)
         hands = self._hands.follow(plan, self._arms, grips_in(votes), time, self._projection)
         if time - self._background_at > _RENEWAL_INTERVAL and not self._arms.any():
             feet = {g.robot: (g.x, g.y) for g in glimpses if g.share > _PLAIN_SHARE and not g.maybe_marker}
             if len(feet) == len(self._feet):  # The light drifts, and things are put down beside the board.
                 self._take_background(image, feet, time)
-        return Sighting(time, glimpses, hands, self._covered(), self._projection.camera)
+        covered = self._covered() | cell_bits(self._robots.shaded(glimpses, hands, self._arms))
+        return Sighting(time, glimpses, hands, covered, self._projection.camera)
 
     def _levelled_plan(self, image: Pixels, time: float) -> tuple[Pixels, float]:
         """And how well it fits the background. The board is looked for only when it may have moved."""
@@ -125,11 +126,6 @@ class Tracker:
 
     def _covered(self) -> int:
         """The cells on which a robot would touch an arm, or be out of the picture."""
-        hiding = cv2.dilate(self._arms, _NEAR_AN_ARM) | ~self._projection.in_view
-        middles = np.arange(SIZE) + 0.5
-        covered = np.zeros((SIZE, SIZE), bool)
-        for height in (0.0, 0.9):
-            raised = np.array(self._projection.raised((middles, middles), height))
-            columns, rows = ((raised + MARGIN) * CELL).astype(int).clip(0, SIDE - 1)
-            covered |= hiding[rows[:, None], columns] > 0
+        hiding = cv2.dilate(self._arms, _NEAR_AN_ARM) | self._projection.out_of_view
+        covered = hiding.take(self._projection.bodies).any(axis=0)
         return int.from_bytes(np.packbits(covered, bitorder="little").tobytes(), "little")

@@ -1,8 +1,11 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
 from engine.judging import Glimpse, cell_bits
+from engine.judging.blind_spots import BlindSpots
+from engine.judging.evidence import Evidence
 from engine.moves import Reason
 from engine.notation import read_cell
 from engine.pieces import Color
@@ -38,14 +41,18 @@ def test_a_shift_of_the_hand_is_harmless_without_such_a_slide_or_with_the_robot_
     assert after_a_shift_of_the_hand(table, hidden).outcome is Outcome.SUCCESS
 
 
-def test_a_fault_is_unsure_if_the_robot_may_have_stood_still_while_the_hand_went_there_and_back():
+@pytest.mark.parametrize(("is_under_the_arm", "doubted"), [(True, 2), (False, None)])
+def test_a_trip_there_and_back_is_doubted_unless_its_cell_was_seen_bare(is_under_the_arm, doubted):
     table = puzzle(ROBOTS, "red:P1", walls="C3S C4W")
     script = Script(table, hidden=True).play("red C4, red P4 C4")
-    assert script.verdict(5).reason is Reason.STRAIGHT_BACK
-    # Now the arm hides that cell all the while.
-    cell = cell_bits([read_cell("C4")])
-    script.sightings = [replace(s, covered=s.covered | cell) if s.hands else s for s in script.sightings]
-    assert (script.verdict(5).outcome, script.verdict(5).fault_move) == (Outcome.UNSURE, 2)
+    verdict = script.verdict(5)
+    assert verdict.reason is Reason.STRAIGHT_BACK
+    blind_spots, arm = BlindSpots(table.robots), cell_bits([read_cell("C4")] * is_under_the_arm)
+    for before, sighting in pairwise(script.sightings):
+        blind_spots.see(
+            Evidence(replace(sighting, covered=sighting.covered | arm), before, 1 / 15, table.robots)
+        )
+    assert blind_spots.unseen_round_trip(verdict.moves) == doubted
 
 
 def with_marker_for_hidden_robot(sighting):
