@@ -1,0 +1,40 @@
+"""The labels must lie on what is drawn. Training itself needs PyTorch, and is not tested."""
+
+from itertools import islice
+
+import numpy as np
+
+from engine.pieces import ROBOT_COLORS, Color
+from training.following.moments import random_moments
+from training.following.samples import moment_sample
+from training.samples import SKIP, robot_samples
+from training.tables import random_tables
+from vision.following.votes import Vote
+from vision.networks import run_batch, run_network
+from vision.outputs import RobotOutput
+
+
+def test_the_shipped_network_agrees_with_the_labels_of_tables():
+    samples = [robot_samples(np.random.default_rng(0), table) for table in islice(random_tables(7), 3)]
+    patches, colors = (np.concatenate([part[name] for part in samples]) for name in ("patches", "color"))
+    read = run_network("robots", patches)[:, RobotOutput.COLOR].argmax(1)
+    assert len(set(colors)) > len(ROBOT_COLORS)
+    assert (read == colors)[colors != SKIP].mean() > 0.9
+
+
+def test_the_shipped_network_agrees_with_the_labels_of_moments_from_every_side():
+    random, feet, arms = np.random.default_rng(0), [], []
+    for moment in islice(random_moments(500_000), 16):
+        sample = moment_sample(random, moment)
+        rows, columns = sample["color"].shape
+        planes = np.pad(sample["patches"], ((0, 0), (0, 56), (0, 56)))
+        votes = run_batch("following", planes[None])[0, :, :rows, :columns].transpose(1, 2, 0)
+        plain = (
+            sample["near_foot"]
+            & (sample["share"] > 0.9)
+            & (sample["color"] < ROBOT_COLORS.index(Color.BLACK))
+        )
+        feet += list(np.linalg.norm(votes[..., Vote.FOOT] - sample["foot"], axis=2)[plain])
+        arms.append(((votes[..., Vote.ARMS] > 0) == (sample["arms"] > 0.5)).mean())
+    assert np.median(feet) < 0.15
+    assert np.mean(arms) > 0.95
