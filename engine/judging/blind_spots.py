@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from engine.judging import costs
 from engine.judging.courses import cell_at, middle
-from engine.judging.evidence import Evidence
+from engine.judging.evidence import Evidence, Fingers
 from engine.judging.story import Ruling, Story
 from engine.moves import Attempt, Move
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
 
-_STILL_STEP, _RESTING_STEP = 0.12, 0.25
+_STILL_STEP, _RESTING_STEP = 0.15, 0.25
 """In cells to a standard frame."""
-_ABOUT_A_CELL, _ASIDE = 0.75, 0.5
+_ABOUT_A_CELL, _ASIDE = 0.65, 0.5
 _ON_THE_ROBOT, _NEAR, _AT_THE_ROBOT = 1.1, 1.0, 1.6
 _PLAINLY_GONE_SECONDS = 0.19
 _UNDER_ONE_HAND = costs.HAND_REACH + 1
@@ -26,7 +26,7 @@ class _Shift(NamedTuple):
 
     direction: Direction | None
     is_away: bool
-    """Whether it began right on the robot, and has not come back."""
+    """Whether it began right on the robot, hid it at its end, and has not come back."""
 
 
 class BlindSpots:
@@ -53,17 +53,17 @@ class BlindSpots:
             if cell or not (hand or evidence.is_blind):
                 self._rests.pop(robot, None)
             elif hand and hand.whole and hand.step < _RESTING_STEP * evidence.weight:
-                self._note_rest(robot, hand.place, is_still=hand.step < _STILL_STEP * evidence.weight)
+                self._note_rest(robot, hand, evidence)
 
-    def _note_rest(self, robot: Color, place: complex, *, is_still: bool) -> None:
-        cell = self._cells[robot]
-        if is_still and abs(place - middle(cell)) < _AT_THE_ROBOT:
+    def _note_rest(self, robot: Color, hand: Fingers, evidence: Evidence) -> None:
+        cell, place = self._cells[robot], hand.place
+        if hand.step < _STILL_STEP * evidence.weight and abs(place - middle(cell)) < _AT_THE_ROBOT:
             self._rests.setdefault(robot, place)
         if (first := self._rests.get(robot)) is None:
             return
         if abs(place - first) > _ABOUT_A_CELL:
-            shift = _Shift(_way_of(place - first), abs(first - middle(cell)) < _ON_THE_ROBOT)
-            self._shifts.setdefault((robot, cell), shift)
+            is_away = abs(first - middle(cell)) < _ON_THE_ROBOT and not evidence.clear_cell(robot)
+            self._shifts.setdefault((robot, cell), _Shift(_way_of(place - first), is_away))
         elif abs(place - first) < _ASIDE and (robot, cell) in self._shifts:
             self._shifts[robot, cell] = self._shifts[robot, cell]._replace(is_away=False)
 

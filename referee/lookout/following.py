@@ -77,7 +77,7 @@ class FollowedTry:
     def begin(self, start: Shot) -> None:
         """Start from a frame in which the robots stand on their start cells."""
         puzzle = self.attempt.puzzle
-        self._tracker = Tracker(start.image, start.view, puzzle.board, puzzle.robots, start.time)
+        self._tracker = Tracker(start.image, start.view, puzzle.robots, start.time)
         self.see(start.image, start.time)
 
     def see(self, image: np.ndarray, time: float) -> None:

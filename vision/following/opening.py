@@ -44,7 +44,7 @@ class Opening(NamedTuple):
 
     def tracker(self) -> Tracker:
         reading = self.reading
-        return Tracker(self.image, reading.view, reading.board, reading.robots, self.time)
+        return Tracker(self.image, reading.view, reading.robots, self.time)
 
 
 def find_opening(frames: Frames, faces: Mapping[str, Face], *, needs_chip: bool) -> Opening:

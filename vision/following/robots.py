@@ -40,6 +40,7 @@ class RobotFinder:
         self._standing = set(homes)
         """The robots that are known to be there still, as no arm has come near."""
         self._unhandled = set(homes)
+        """Those that no hand has come near since they were last glimpsed."""
 
     def glimpses(
         self, finds: Mapping[Color, Sequence[Find]], arms: Pixels, close_up: SecondOpinion
@@ -70,14 +71,13 @@ class RobotFinder:
 
     def shaded(self, glimpses: Sequence[Glimpse], hands: Sequence[Hand], arms: Pixels) -> Iterator[Cell]:
         """The cells of robots that are lost in an arm's shadow, where no hand can have taken them."""
-        self._unhandled |= {glimpse.robot for glimpse in glimpses}
+        seen = {glimpse.robot for glimpse in glimpses}
+        self._unhandled |= seen
         for robot in list(self._unhandled):
             place = self._last[robot].place
             if any(abs(complex(hand.x, hand.y) - place) < _HAND_REACH for hand in hands):
                 self._unhandled.remove(robot)
-            elif all(glimpse.robot is not robot for glimpse in glimpses) and touches(
-                arms, place, _SHADOW_REACH
-            ):
+            elif robot not in seen and touches(arms, place, _SHADOW_REACH):
                 x, y = (min(max(int(n), 0), SIZE - 1) for n in (place.real, place.imag))
                 yield x, y
 

@@ -10,7 +10,6 @@ import cv2
 import numpy as np
 
 from calibration import BoardFollower, BoardView
-from engine.board import Board
 from engine.judging import Sighting, cell_bits
 from engine.pieces import Color, Robots
 from vision.following.background import Background
@@ -42,7 +41,7 @@ class Tracker:
     It reports what it sees and how well, and knows nothing of the rules. `view` follows the board.
     """
 
-    def __init__(self, image: Pixels, view: BoardView, board: Board, robots: Robots, time: float) -> None:
+    def __init__(self, image: Pixels, view: BoardView, robots: Robots, time: float) -> None:
         self.view = view
         self._follower = BoardFollower(view, image)
         self._projection = Projection(view)

@@ -12,7 +12,7 @@ from vision.following import Tracker
 
 def tracker_for(shown, image):
     view = BoardView.from_corners(shown.corners(), image.shape[1::-1])
-    return Tracker(image, view, shown.puzzle.board, shown.puzzle.robots, 0.0)
+    return Tracker(image, view, shown.puzzle.robots, 0.0)
 
 
 @pytest.fixture(scope="module")
