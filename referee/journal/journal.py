@@ -90,10 +90,12 @@ class Journal:
     def append(self, step: Step, answered: Answered | None = None) -> Future[bool]:
         # A run begins with a whole game, so that it rests on no default of the release before.
         data = {**codec.encode_step(step, whole=self._is_first_step), "answered": answered}
-        self._is_first_step = self._is_backed_up = False
+        self._is_first_step = False
         game, text = step.after.number, json.dumps(data, separators=(",", ":")).encode()
         values = game, len(step.after.rounds), time.time(), text, database.checksum(game, text)
-        return self._writer.write(("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?)", values))
+        done = self._writer.write(("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?)", values))
+        self._is_backed_up = False
+        return done
 
     def written(self) -> Future[bool]:
         """Done when all that was appended so far is on the disk, or has failed to get there."""
@@ -157,6 +159,9 @@ class Journal:
             return
         with self._backing_up:
             self._is_backed_up = True
+            # Steps that are still on their way count as backed up from here, so they must be in the copy.
+            if not self.written().result():
+                self._is_backed_up = False
             try:
                 recovery.back_up(self._folder)
             except (OSError, sqlite3.Error) as error:

@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
+from threading import Event, Thread
 
 import pytest
 
@@ -12,6 +13,8 @@ from engine.game import commands as c
 from engine.game.session import resume
 from engine.game.view import round_json
 from referee.journal import Journal, database, recovery
+from referee.journal.database import last_sound_step
+from referee.journal.writer import Writer
 from tests.engine.game.play import CHIP, WAY, Play
 from tests.engine.game.random_play import random_play
 
@@ -162,3 +165,19 @@ def test_deleted_games_leave_the_journal_and_its_backup(tmp_path):
         journal.delete_games_before(2)
         assert journal.game_numbers() == [2]
     assert not any(b"Ann" in path.read_bytes() for path in tmp_path.iterdir())
+
+
+def test_a_backup_that_overtakes_the_writer_does_not_leave_out_its_steps(tmp_path, monkeypatch):
+    first, *rest = short_game().steps
+    disk_is_free, flush = Event(), Writer._flush
+    with closing(Journal(tmp_path)) as journal:
+        assert journal.append(first).result()
+        monkeypatch.setattr(Writer, "_flush", lambda *given: disk_is_free.wait() and flush(*given))
+        for step in rest:
+            journal.append(step)
+        backup = Thread(target=journal._back_up)
+        backup.start()
+        backup.join(0.2)
+        disk_is_free.set()
+        backup.join()
+    assert last_sound_step(tmp_path / recovery.BACKUP) == len(rest) + 1
