@@ -3,7 +3,7 @@
 A patch that repeats (`seeds`) is grown into a lattice (`growing`), the board is placed on that lattice
 (`placing`), and each section is fitted and checked (`refining`). A lattice that turns out to be tiles or
 cloth is set aside together with its other seeds, and the next seed is tried. The board's outline may be cut
-off or lost against the table, so it is only the last resort (`outlines`).
+off or lost against the table, so it is only a second resort (`outlines`).
 """
 
 from collections.abc import Iterator
@@ -40,6 +40,7 @@ _TRIES_A_LEVEL = 5
 _THOROUGH_SEEDS = 100
 _QUICK_SEEDS = 16
 _MOST_BOARD_TRIES = 8
+_TRIES_BEFORE_OUTLINE = 1
 
 
 def find_board(image: Image, *, thorough: bool = True) -> BoardView:
@@ -54,7 +55,8 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
     effort = _THOROUGH_SEEDS if thorough else _QUICK_SEEDS
     grown = (grow(pyramid, seed) for seed in islice(_promising_seeds(pyramid, other_patterns), effort))
     # A seed that comes to nothing costs little; a whole lattice costs ten times as much.
-    for patchwork in islice(filter(None, grown), effort // 4):
+    by_outline = _views_by_outline(pyramid) if thorough else iter(())
+    for tries, patchwork in enumerate(islice(filter(None, grown), effort // 4), 1):
         placement = place(patchwork)
         resembles_board = _resembles_board(patchwork, placement)
         # On squared cloth the lattice may run on past the board, whose border and centre still stand out.
@@ -63,11 +65,14 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
         if view:
             views.append(view)
         (board_parts if view or resembles_board else other_patterns).append(patchwork)
+        if tries == _TRIES_BEFORE_OUTLINE and not views:
+            view = next(by_outline, None)
+            views += [view] if view else []
         sizeable = sum(part.found.sum() >= _FEWEST_CELLS for part in board_parts)
         if (view and view.confidence >= _CONVINCING) or sizeable == _MOST_BOARD_TRIES:
             break
-    if thorough and all(view.confidence < SURE for view in views):
-        views += _views_by_outline(pyramid)
+    if all(view.confidence < SURE for view in views):
+        views += by_outline
     if not views:
         raise NoBoardError(explain(pyramid, board_parts, other_patterns))
     return max(views, key=lambda view: view.confidence).upright()
