@@ -33,7 +33,9 @@ def outlined_corners(pyramid: Pyramid) -> Iterator[Array]:
 
 
 def _quadrilaterals(mask: Image) -> Iterator[Array]:
-    hulls = map(cv2.convexHull, cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0])
+    contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    # Not the holes, one of which is the outside of the board's border.
+    hulls = [cv2.convexHull(contour) for n, contour in enumerate(contours) if family[0, n, 3] < 0]
     for hull in sorted(hulls, key=cv2.contourArea, reverse=True)[:_MOST_OUTLINES]:
         corners = cv2.approxPolyDP(hull, 0.03 * cv2.arcLength(hull, True), True)
         if len(corners) == 4 and _LEAST_SHARE < cv2.contourArea(hull) / mask.size < _MOST_SHARE:
