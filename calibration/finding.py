@@ -54,8 +54,8 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
     views: list[BoardView] = []
     effort = _THOROUGH_SEEDS if thorough else _QUICK_SEEDS
     grown = (grow(pyramid, seed) for seed in islice(_promising_seeds(pyramid, other_patterns), effort))
-    # A seed that comes to nothing costs little; a whole lattice costs ten times as much.
     by_outline = _views_by_outline(pyramid) if thorough else iter(())
+    # A seed that comes to nothing costs little; a whole lattice costs ten times as much.
     for tries, patchwork in enumerate(islice(filter(None, grown), effort // 4), 1):
         placement = place(patchwork)
         resembles_board = _resembles_board(patchwork, placement)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from engine.judging.courses import cell_at
 from engine.pieces import SIZE
 from vision.following.plan import CELL, MARGIN, SIDE, Pixels
 
@@ -41,7 +42,7 @@ class Background:
 
     def gain_at(self, place: complex, level: float, arms: Pixels) -> Pixels:
         """For each channel, what brings the floor near this place to `level` in the frame last levelled."""
-        x, y = (min(max(int(n), 0), SIZE - 1) for n in (place.real, place.imag))
+        x, y = cell_at(place)
         near = tuple(slice((n + MARGIN - 1) * CELL, (n + MARGIN + 2) * CELL, 3) for n in (y, x))
         shadow = ((self._latest[near][..., 1] + 1.0) / (self.picture[near][..., 1] + 1.0))[arms[near] == 0]
         light = np.clip(_ranked(shadow, 0.5), _DARKEST_SHADOW, 1) if len(shadow) else 1

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from engine.judging import Glimpse, Hand
-from engine.pieces import SIZE, Cell, Color
+from engine.judging.courses import cell_at
+from engine.pieces import Cell, Color
 from vision.following.counting import Find
 from vision.following.plan import Pixels, Point, touches
 
@@ -78,8 +79,7 @@ class RobotFinder:
             if any(abs(complex(hand.x, hand.y) - place) < _HAND_REACH for hand in hands):
                 self._unhandled.remove(robot)
             elif robot not in seen and touches(arms, place, _SHADOW_REACH):
-                x, y = (min(max(int(n), 0), SIZE - 1) for n in (place.real, place.imag))
-                yield x, y
+                yield cell_at(place)
 
     def _still_standing(self, robot: Color, finds: Sequence[Find], arms: Pixels) -> Find | None:
         known = self._last[robot].place
