@@ -103,9 +103,19 @@ def likeness_by_offset(detail: Array, cell: Array) -> Array:
     pattern = pattern - pattern.mean()
     pattern /= np.linalg.norm(pattern) + 1e-6
     anchor = (_RIM + CELL // 2,) * 2
-    product = cv2.filter2D(detail, -1, pattern, anchor=anchor, borderType=cv2.BORDER_CONSTANT)
+    product = _correlation(detail, pattern, anchor[0])
     energy = cv2.boxFilter(detail * detail, -1, pattern.shape, anchor=anchor, normalize=False)
     return by_cell(product / np.sqrt(np.maximum(energy, 0) + 0.5))
+
+
+def _correlation(picture: Array, pattern: Array, anchor: int) -> Array:
+    """What `cv2.filter2D` gives with a black border, in a third of its time."""
+    rows, columns = picture.shape
+    padded, kernel = np.zeros((2, *(cv2.getOptimalDFTSize(n + anchor) for n in picture.shape)), np.float32)
+    padded[anchor : anchor + rows, anchor : anchor + columns] = picture
+    kernel[: len(pattern), : len(pattern)] = pattern
+    spectrum = cv2.mulSpectrums(cv2.dft(padded), cv2.dft(kernel, nonzeroRows=len(pattern)), 0, conjB=True)
+    return cv2.idft(spectrum, flags=cv2.DFT_REAL_OUTPUT | cv2.DFT_SCALE)[:rows, :columns]
 
 
 def match_cells(surfaces: Array, allowed: Array) -> Matches:

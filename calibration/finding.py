@@ -1,27 +1,27 @@
 """Finding the board in a picture, with no help.
 
-A patch that repeats (`seeds`) is grown into a lattice (`growing`), the board is placed on that lattice
-(`placing`), and each section is fitted and checked (`refining`). A lattice that turns out to be tiles or
-cloth is set aside together with its other seeds, and the next seed is tried. The board's outline may be cut
-off or lost against the table, so it is only a second resort (`outlines`).
+The board's outline is the quickest guess (`outlines`), but it may be cut off or lost against the table.
+Failing that, a patch that repeats (`seeds`) is grown into a lattice (`growing`), and the board is placed on
+that lattice (`placing`). Either way, each section is fitted and checked (`refining`). A lattice that turns
+out to be tiles or cloth is set aside together with its other seeds, and the next seed is tried.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
 
 from calibration.diagnosis import explain
-from calibration.errors import CalibrationError, NoBoardError
+from calibration.errors import NoBoardError
+from calibration.fitting import Grid
 from calibration.geometry import BOARD_CORNERS, HALF, Image
 from calibration.growing import Patchwork, grow
-from calibration.outlines import outlined_corners
+from calibration.outlines import outlined_grids
 from calibration.placing import Placement, place, wall_share
 from calibration.pose import Camera
 from calibration.pyramid import Pyramid
-from calibration.refining import refine
+from calibration.refining import confirm, refine
 from calibration.seeds import Seed, seeds_by_level
 from calibration.view import BoardView
 
@@ -40,7 +40,6 @@ _TRIES_A_LEVEL = 5
 _THOROUGH_SEEDS = 100
 _QUICK_SEEDS = 16
 _MOST_BOARD_TRIES = 8
-_TRIES_BEFORE_OUTLINE = 1
 
 
 def find_board(image: Image, *, thorough: bool = True) -> BoardView:
@@ -53,26 +52,11 @@ def find_board(image: Image, *, thorough: bool = True) -> BoardView:
     other_patterns: list[Patchwork] = []
     views: list[BoardView] = []
     effort = _THOROUGH_SEEDS if thorough else _QUICK_SEEDS
-    grown = (grow(pyramid, seed) for seed in islice(_promising_seeds(pyramid, other_patterns), effort))
-    by_outline = _views_by_outline(pyramid) if thorough else iter(())
-    # A seed that comes to nothing costs little; a whole lattice costs ten times as much.
-    for tries, patchwork in enumerate(islice(filter(None, grown), effort // 4), 1):
-        placement = place(patchwork)
-        resembles_board = _resembles_board(patchwork, placement)
-        # On squared cloth the lattice may run on past the board, whose border and centre still stand out.
-        stands_out = placement.lead >= _FULL_LEAD / 3 and not patchwork.is_bold
-        view = _view_of(pyramid, patchwork, placement) if resembles_board or stands_out else None
-        if view:
-            views.append(view)
-        (board_parts if view or resembles_board else other_patterns).append(patchwork)
-        if tries == _TRIES_BEFORE_OUTLINE and not views:
-            view = next(by_outline, None)
-            views += [view] if view else []
-        sizeable = sum(part.found.sum() >= _FEWEST_CELLS for part in board_parts)
-        if (view and view.confidence >= _CONVINCING) or sizeable == _MOST_BOARD_TRIES:
+    by_lattice = _views_by_lattice(pyramid, effort, board_parts, other_patterns)
+    for view in chain(_views_by_outline(pyramid), by_lattice):
+        views.append(view)
+        if view.confidence >= _CONVINCING:
             break
-    if all(view.confidence < SURE for view in views):
-        views += by_outline
     if not views:
         raise NoBoardError(explain(pyramid, board_parts, other_patterns))
     return max(views, key=lambda view: view.confidence).upright()
@@ -90,12 +74,34 @@ def snap_to_grid(image: Image, view: BoardView) -> BoardView:
     return survey.view if is_near else view
 
 
+def _views_by_lattice(
+    pyramid: Pyramid, effort: int, board_parts: list[Patchwork], other_patterns: list[Patchwork]
+) -> Iterator[BoardView]:
+    """Each lattice that is grown is added to one of the two lists."""
+    grown = (grow(pyramid, seed) for seed in islice(_promising_seeds(pyramid, other_patterns), effort))
+    # A seed that comes to nothing costs little; a whole lattice costs ten times as much.
+    for patchwork in islice(filter(None, grown), effort // 4):
+        placement = place(patchwork)
+        resembles_board = _resembles_board(patchwork, placement)
+        # On squared cloth the lattice may run on past the board, whose border and centre still stand out.
+        stands_out = placement.lead >= _FULL_LEAD / 3 and not patchwork.is_bold
+        view = _view_of(pyramid, patchwork, placement) if resembles_board or stands_out else None
+        (board_parts if view or resembles_board else other_patterns).append(patchwork)
+        if view:
+            yield view
+        if sum(part.found.sum() >= _FEWEST_CELLS for part in board_parts) == _MOST_BOARD_TRIES:
+            return
+
+
 def _views_by_outline(pyramid: Pyramid) -> Iterator[BoardView]:
-    for corners in outlined_corners(pyramid):
-        with suppress(CalibrationError):
-            survey = refine(pyramid, BoardView.from_corners(corners, pyramid.size))
-            if survey and survey.is_whole and survey.is_framed and survey.confidence >= SURE:
-                yield replace(survey.view, confidence=survey.confidence)
+    for grid in outlined_grids(pyramid):
+        survey = confirm(pyramid, _rough_view(pyramid, grid))
+        if survey and survey.confidence >= SURE:
+            yield replace(survey.view, confidence=survey.confidence)
+
+
+def _rough_view(pyramid: Pyramid, grid: Grid) -> BoardView:
+    return BoardView(grid.homography, pyramid.size, grid.lens, Camera(HALF, HALF, 1))
 
 
 def _promising_seeds(pyramid: Pyramid, other_patterns: list[Patchwork]) -> Iterator[Seed]:
@@ -122,8 +128,7 @@ def _resembles_board(patchwork: Patchwork, placement: Placement) -> bool:
 def _view_of(pyramid: Pyramid, patchwork: Patchwork, placement: Placement) -> BoardView | None:
     if patchwork.found.sum() < _FEWEST_CELLS:
         return None
-    grid = patchwork.grid.from_origin(placement.origin)
-    rough = BoardView(grid.homography, pyramid.size, grid.lens, Camera(HALF, HALF, 1))
+    rough = _rough_view(pyramid, patchwork.grid.from_origin(placement.origin))
     survey = refine(pyramid, rough, patchwork.cell)
     if survey is None or not survey.is_whole:
         return None

@@ -82,10 +82,16 @@ def fit_pieces(grid: Grid, ideal: Array, pixels: Array, pieces: Array) -> Grid:
 
 def fit_sections(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> Fit:
     """The same for points of a placed board. `trust` weighs each point's x and y."""
-    grid, amounts, errors = _fit(
+    grid, amounts, misses = _fit(
         grid, ideal, pixels, trust, _section_slopes(ideal), np.tile(_SECTION_SPREADS, 4)
     )
-    return Fit(grid, _section_maps(amounts), errors)
+    return Fit(grid, _section_maps(amounts), np.linalg.norm(misses, axis=1))
+
+
+def fit_lines(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> tuple[Grid, Array]:
+    """The same for points that are known only along one axis, which `trust` names. Also their errors."""
+    grid, _, misses = _fit(grid, ideal, pixels, trust, np.zeros((ideal.size, 0)), np.zeros(0))
+    return grid, np.abs(misses * (trust > 0)).max(axis=1)
 
 
 def _fit(
@@ -105,7 +111,15 @@ def _fit(
 
     for loosening in (5, 2, 1):
         seen, miss = misses()
-        weights = trust / (1 + (miss**2).sum(axis=1, keepdims=True) / (_TOLERANCE * loosening) ** 2) ** 2
+        weights = (
+            trust
+            / (
+                1
+                + (miss**2 * (np.asarray(trust) > 0)).sum(axis=1, keepdims=True)
+                / (_TOLERANCE * loosening) ** 2
+            )
+            ** 2
+        )
         bent = transform(to_cells, replace(lens, bend=lens.bend + 1e-4).straighten(pixels))
         slopes = np.column_stack([homography_slopes(seen), (bent - seen).ravel() / 1e-4, -modes])
         weighted = slopes.T * np.broadcast_to(weights, miss.shape).ravel()
@@ -116,7 +130,7 @@ def _fit(
         amounts = amounts + step[9:]
     homography = np.linalg.inv(to_cells)
     fitted = Grid(homography / homography[2, 2] @ translation(-middle), lens)
-    return fitted, amounts, np.linalg.norm(misses()[1], axis=1)
+    return fitted, amounts, misses()[1]
 
 
 def homography_slopes(points: Array) -> Array:

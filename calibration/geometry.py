@@ -16,6 +16,8 @@ Array = NDArray[Any]
 SIZE = 16
 HALF = SIZE // 2
 BOARD_CORNERS = np.array([[0, 0], [SIZE, 0], [SIZE, SIZE], [0, SIZE]], float)
+OUTWARDS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
+"""From the north, east, south and west sides."""
 
 
 def as_points(points: ArrayLike) -> Array:

@@ -19,7 +19,7 @@ from calibration.cells import (
     whole_cell_steps,
 )
 from calibration.fitting import Grid, fit_sections, translation
-from calibration.geometry import BOARD_CORNERS, HALF, SIZE, Array, is_inside, lattice, transform
+from calibration.geometry import BOARD_CORNERS, HALF, OUTWARDS, SIZE, Array, is_inside, lattice, transform
 from calibration.placing import bars_around
 from calibration.pose import recover_camera
 from calibration.pyramid import Pyramid
@@ -30,11 +30,12 @@ CELL_MIDDLES = lattice(np.arange(SIZE), np.arange(SIZE)) + 0.5
 _WITH_RING = lattice(np.arange(-1, SIZE + 1), np.arange(-1, SIZE + 1)) + 0.5
 _INNER = (slice(1, -1), slice(1, -1))
 _CENTRE = slice(HALF - 1, HALF + 1)
-_OUTWARDS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 _ROUNDS = 5
 _SETTLED = 0.1
 _FEWEST_CELLS = 30
 _IN_PLACE = 0.12
+# A view with fewer cells in place, at once or after a round of fitting, leads nowhere.
+_IN_PLACE_IF_NEAR, _IN_PLACE_IF_MENDING = 70, 42
 _LEAST_IN_SIGHT = 0.72
 _PLAINLY_BARRED = 0.8
 _DEEPEST_OVERLAP = 0.25
@@ -121,7 +122,7 @@ class Survey:
         )
 
     def _shows(self, side: int) -> bool:
-        border = np.rot90(CELL_MIDDLES.reshape(SIZE, SIZE, 2), side)[0] + 0.6 * _OUTWARDS[side]
+        border = np.rot90(CELL_MIDDLES.reshape(SIZE, SIZE, 2), side)[0] + 0.6 * OUTWARDS[side]
         return bool(is_inside(self.view.to_image(border), self.view.size).mean() > 0.25)
 
     def _barred(self, sides: Iterable[int], row: int, columns: slice) -> float:
@@ -149,9 +150,15 @@ def refine(pyramid: Pyramid, view: BoardView, cell: Array | None = None) -> Surv
     # Across a gap of over half a cell, the lattice takes a section's nearest row for the wrong one.
     sections = survey.view.sections.copy()
     for section, side in survey.overruns:
-        sections[section] = sections[section] @ translation(_OUTWARDS[side])
+        sections[section] = sections[section] @ translation(OUTWARDS[side])
     moved = _survey(pyramid, replace(survey.view, sections=sections), cell)
     return moved if moved is not None and moved.confidence > survey.confidence else survey
+
+
+def confirm(pyramid: Pyramid, view: BoardView) -> Survey | None:
+    """For a `view` that is either right to a fifth of a cell, or worth no further work."""
+    survey = _survey(pyramid, view, None, _NEAR_IS_BETTER, _IN_PLACE_IF_NEAR)
+    return survey if survey and survey.is_whole and survey.is_framed else None
 
 
 def by_section(cells: Array) -> Array:
@@ -159,7 +166,9 @@ def by_section(cells: Array) -> Array:
     return cells.reshape(2, HALF, 2, HALF).sum(axis=(1, 3))
 
 
-def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None, weights: Array | int = 1) -> Survey | None:
+def _survey(
+    pyramid: Pyramid, view: BoardView, cell: Array | None, weights: Array | int = 1, fewest_in_place: int = 0
+) -> Survey | None:
     for attempt in range(_ROUNDS):
         grey = pyramid.sample(view.pixel_map(CELL, 1), view.cell_pixels / CELL)
         detail = cell_print(grey)
@@ -176,6 +185,8 @@ def _survey(pyramid: Pyramid, view: BoardView, cell: Array | None, weights: Arra
         seen = ideal + with_ring.offsets[_INNER][matched]
         grid, pixels = Grid(view.homography, view.lens), view.to_image(seen)
         fit = fit_sections(grid, ideal, pixels, _trust(bars)[matched])
+        if (fit.errors < _IN_PLACE).sum() < max(fewest_in_place, _IN_PLACE_IF_MENDING * bool(attempt)):
+            return None
         before = view
         view = replace(view, homography=fit.grid.homography, lens=fit.grid.lens, sections=fit.sections)
         if attempt and np.abs(before.to_board(view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max() < _SETTLED:
@@ -231,7 +242,7 @@ def _overlaps(view: BoardView) -> list[tuple[int, int]]:
     for section in range(4):
         # Going clockwise, each section faces the next one with this side.
         neighbour = facing = (section + 1) % 4
-        advance, retreat = shifts[[section, neighbour]] @ _OUTWARDS[facing]
+        advance, retreat = shifts[[section, neighbour]] @ OUTWARDS[facing]
         if advance - retreat > _DEEPEST_OVERLAP:
             overlaps.append((section, (facing + 2) % 4) if advance > -retreat else (neighbour, facing))
     return overlaps

@@ -118,12 +118,11 @@ class BoardView:
         """For each pixel of `rectify`'s result, the (x, y) that it shows: a float32 map for `cv2.remap`."""
         half = round((HALF + margin_cells) * pixels_per_cell)
         near = HALF - half / pixels_per_cell
-        starts = [(near, near), (HALF, near), (HALF, HALF), (near, HALF)]
-        nw, ne, se, sw = (
-            dense_map(partial(self._section_to_image, section), start, (half, half), pixels_per_cell)
-            for section, start in zip(self.sections, starts, strict=True)
-        )
-        return cv2.vconcat([cv2.hconcat([nw, ne]), cv2.hconcat([sw, se])])
+        pixels = np.empty((2, half, 2, half, 2), np.float32)
+        for section, (x, y) in zip(self.sections, ((0, 0), (1, 0), (1, 1), (0, 1)), strict=True):
+            to_pixels, start = partial(self._section_to_image, section), ((near, HALF)[x], (near, HALF)[y])
+            pixels[y, :, x] = dense_map(to_pixels, start, (half, half), pixels_per_cell)
+        return pixels.reshape(2 * half, 2 * half, 2)
 
     def turned(self, quarters: int) -> BoardView:
         """The same view, with board coordinates turned clockwise: after one quarter, the old NW is NE."""

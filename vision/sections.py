@@ -1,6 +1,7 @@
 """Names the four sections: the known face that fits each best, checked against all that is seen on it."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -89,6 +90,7 @@ def _face_of(items: Iterable[Item], quarter: int) -> Face:
     )
 
 
+@lru_cache(maxsize=256)
 def _items(face: Face, quarter: int) -> frozenset[Item]:
     return frozenset(
         item.turned(quarter) for part in (face.walls, face.targets, face.diagonals) for item in part
