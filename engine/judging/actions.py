@@ -32,11 +32,11 @@ def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gu
     """Every way in which the guess goes on, but for those that would cost more than `limit` to begin with."""
     if guess.doing is Doing.NOTHING:
         yield _let_go(guess, evidence)
-        yield from _grabs(guess, evidence)
+        yield from _grabs(guess, evidence, limit)
     elif guess.doing is Doing.HOLDING:
         yield _hold(guess.fork(), guess.robot, evidence)
         yield _let_go(guess, evidence)
-        yield from _grabs(guess, evidence)
+        yield from _grabs(guess, evidence, limit)
         yield from _departures(guess, evidence, limit)
     elif guess.doing is Doing.SLIDING:
         yield from _slides(guess, evidence, limit)
@@ -53,19 +53,26 @@ def _let_go(guess: Guess, evidence: Evidence) -> Guess:
     return free
 
 
-def _grabs(guess: Guess, evidence: Evidence) -> Iterator[Guess]:
+def _grabs(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     for robot, place in guess.story.places.items():
         if guess.doing is Doing.HOLDING and robot is guess.robot:
             continue
         hand = evidence.hand_near(place)
         if hand or (evidence.covers(place) and (evidence.is_crowded or not evidence.hands)):
             held = guess.fork(costs.GRAB + _haste_cost(evidence.speed(hand)))
-            held.slowest = 0.0
+            held.slowest, held.stroke, held.rested_at = 0.0, None, evidence.time - 1.5 * evidence.seconds
             held.place, held.steadiness = place, 0.0
             if robot is not guess.robot:
                 held.grip *= 0.6
                 held.loosen_grip(costs.GRIP_VARIANCE / 2)
             yield _hold(held, robot, evidence)
+        if robot in evidence.just_emerged and evidence.clear_cell(robot) != guess.story.attempt.robots[robot]:
+            # It was taken while another arm hid the hand, and is on its way.
+            taken = guess.fork(costs.GRAB + costs.HASTE)
+            taken.doing, taken.robot, taken.place, taken.slowest = Doing.HOLDING, robot, place, 0.0
+            taken.placed_at, taken.along, taken.farthest = evidence.time - 2 * evidence.seconds, 0.0, 0.0
+            taken.loosen_grip(costs.GRIP_VARIANCE)
+            yield from _departures(taken, evidence, limit)
 
 
 def _haste_cost(speed: float) -> float:
@@ -114,6 +121,7 @@ def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gues
         return
     last = guess.story.attempt.last
     haste = _haste_cost(min(guess.slowest, evidence.speed(evidence.hand_near(guess.place + guess.grip))))
+    haste += costs.STILL_LYING * (guess.tumbled is guess.robot)
     for course in guess.story.courses(guess.robot):
         heading = complex(*course.slide.direction.step)
         least = _CREEP if 0 < course.length <= 2 else _SET_OFF
@@ -123,10 +131,12 @@ def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gues
             goes_on = last and (last.robot, last.heading) == (guess.robot, course.slide.direction)
             leaving = guess.fork(costs.MOVE + haste + costs.SAME_WAY_AGAIN * bool(goes_on))
             leaving.doing, leaving.course = Doing.SLIDING, course
+            leaving.set_off(evidence)
             yield from _slides(leaving, evidence, limit)
     if any(abs(clue - guess.place) >= _SET_OFF for clue, _ in clues) and guess.cost + costs.CARRY <= limit:
         lifted = guess.fork(costs.CARRY)
-        lifted.doing = Doing.CARRYING
+        lifted.doing, lifted.velocity = Doing.CARRYING, 0j
+        lifted.set_off(evidence)
         lifted.bounds = (guess.place.real, guess.place.imag) * 2
         yield from _carries(lifted, evidence, limit)
 
@@ -183,9 +193,11 @@ def _sliding_cost(guess: Guess, course: Course, along: float, miss: float, evide
     gained = min(along, costs.ON_COURSE_CELLS) - max(guess.farthest, _SET_OFF)
     if hand := evidence.hand_near(middle(course.cells[round(along)]) + guess.grip):
         gained = min(gained, hand.step)
+    jerk = max(0.0, along - costs.JERK_STEP * evidence.weight**1.5) * (guess.farthest == 0)
     lingers = min(along, guess.along) > course.length - _WOBBLE
     return (
         costs.BACKWARDS_CELL * max(0.0, guess.along - along - _WOBBLE)
+        + min(costs.HASTE, costs.JERK_CELL * jerk)
         + costs.LINGER_FRAME * evidence.weight * lingers
         - costs.ON_COURSE_CELL * max(0.0, gained) * max(0.0, 1 - miss * miss)
     )
@@ -250,9 +262,14 @@ def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:
 def _carries(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     options = []
     for place, _ in _clues(guess, evidence) or [(guess.place, False)]:
+        velocity = (place - guess.place) / evidence.weight
+        swerve = max(0.0, abs(velocity - guess.velocity) - costs.SWERVE_STEP * evidence.weight)
         carried = guess.fork(
-            costs.CARRY_FRAME * evidence.weight + costs.CARRY_CELL * abs(place - guess.place)
+            costs.CARRY_FRAME * evidence.weight
+            + costs.CARRY_CELL * abs(place - guess.place)
+            + min(costs.HASTE, costs.SWERVE_CELL * swerve)
         )
+        carried.velocity = velocity
         _move_to(carried, place, evidence)
         carried.farthest = max(guess.farthest, abs(place - guess.story.places[guess.robot]))
         left, top, right, bottom = guess.bounds
@@ -274,7 +291,7 @@ def _carries(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
             if guess.story.is_free(guess.robot, cell):
                 cost, story = _set_down(guess, cell)
                 if guess.cost + cost <= limit:
-                    yield _stop(guess, cost + costs.CARRY_CELL * step, story, evidence)
+                    yield _stop(guess, cost + _haste_cost(2 * step / evidence.weight), story, evidence)
 
 
 def _set_down(guess: Guess, cell: Cell) -> tuple[float, Story]:

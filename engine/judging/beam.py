@@ -11,6 +11,7 @@ from engine.judging.budget import Budget
 from engine.judging.evidence import Evidence
 from engine.judging.guess import Doing, Guess
 from engine.judging.story import Story
+from engine.judging.strokes import Rests
 from engine.judging.watch import Watch
 
 _WIDTH = 28
@@ -29,10 +30,16 @@ class Beam:
     def __init__(self, story: Story, watch: Watch, budget: Budget) -> None:
         self.guesses = [Guess(story)]
         """The best first. It costs 0."""
+        self._rests = Rests()
         self._watch = watch
         self._budget = budget
 
     def see(self, evidence: Evidence) -> None:
+        self._rests.see(evidence)
+        evidence.rests = self._rests
+        if self._rests.latest:
+            for guess in self.guesses:
+                guess.weigh_rest(self._rests, evidence)
         forks = sorted(self._forks(evidence), key=lambda guess: guess.cost)
         self._budget.spend(len(forks))
         self.guesses = _likeliest(forks)
@@ -46,7 +53,10 @@ class Beam:
             if guess.doing is Doing.LOST:
                 lost.append(guess)
             else:
-                yield from continuations(guess, evidence, _DEPTH)
+                for fork in continuations(guess, evidence, _DEPTH):
+                    if fork.stopped_at == evidence.time:
+                        fork.stake(self._rests)
+                    yield fork
         resting = [guess for guess in self.guesses if guess.is_at_rest]
         innocent = [guess for guess in resting if guess.story.ending != "failure"]
         for guess in (innocent or resting)[:_LOSING]:
@@ -58,7 +68,7 @@ class Beam:
 def _likeliest(forks: list[Guess]) -> list[Guess]:
     kept: list[Guess] = []
     scenes: dict[Hashable, float] = {}
-    states = set()
+    states: dict[Hashable, list[Guess]] = {}
     spares = dict(_SPARES)
     for guess in forks:
         if guess.cost > forks[0].cost + _DEPTH:
@@ -70,10 +80,19 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
             continue
         scene = guess.scene()
         # Guesses at the same scene pay alike from now on, so one that is far behind stays so.
-        if guess.cost < scenes.get(scene, math.inf) + _HOPELESS and (scene, guess.story.state) not in states:
+        state = scene, guess.story.state
+        if guess.cost < scenes.get(scene, math.inf) + _HOPELESS and _adds_to(states, state, guess):
             scenes.setdefault(scene, guess.cost)
-            states.add((scene, guess.story.state))
             kept.append(guess)
             if is_spare:
                 spares[kind] -= 1
     return kept
+
+
+def _adds_to(states: dict[Hashable, list[Guess]], state: Hashable, guess: Guess) -> bool:
+    """A guess is worth keeping beside a cheaper one in its state if its stroke may yet earn more."""
+    alike = states.setdefault(state, [])
+    if alike and (len(alike) > 1 or not guess.prospect() or guess.prospect() == alike[0].prospect()):
+        return False
+    alike.append(guess)
+    return True

@@ -17,6 +17,7 @@ _STILL_STEP, _RESTING_STEP = 0.15, 0.25
 """In cells to a standard frame."""
 _ABOUT_A_CELL, _ASIDE = 0.65, 0.5
 _ON_THE_ROBOT, _NEAR, _AT_THE_ROBOT = 1.1, 1.0, 1.6
+_SAME_REST, _IN_PASSING_SECONDS = 0.25, 0.15
 _PLAINLY_GONE_SECONDS = 0.19
 _UNDER_ONE_HAND = costs.HAND_REACH + 1
 
@@ -35,6 +36,7 @@ class BlindSpots:
         """Where each robot was last plainly seen."""
         self._rests: dict[Color, complex] = {}
         """Where the hand that hides it there first rested."""
+        self._rested = dict.fromkeys(robots, 0.0)
         self._shifts: dict[tuple[Color, Cell], _Shift] = {}
         self._seen_bare: defaultdict[tuple[Color, Cell], float] = defaultdict(float)
         """For how long a cell was in sight without the robot that had stood on it."""
@@ -52,6 +54,7 @@ class BlindSpots:
                 self._shifts.pop((robot, cell), None)
             if cell or not (hand or evidence.is_blind):
                 self._rests.pop(robot, None)
+                self._rested[robot] = 0.0
             elif hand and hand.whole and hand.step < _RESTING_STEP * evidence.weight:
                 self._note_rest(robot, hand, evidence)
 
@@ -60,6 +63,12 @@ class BlindSpots:
         if hand.step < _STILL_STEP * evidence.weight and abs(place - middle(cell)) < _AT_THE_ROBOT:
             self._rests.setdefault(robot, place)
         if (first := self._rests.get(robot)) is None:
+            return
+        if abs(place - first) < _SAME_REST:
+            self._rested[robot] += evidence.seconds
+        is_sinking = abs(evidence.without_lift(first - place, place)) < _SAME_REST
+        if abs(place - first) > _ABOUT_A_CELL and is_sinking and self._rested[robot] < _IN_PASSING_SECONDS:
+            self._rests[robot] = place
             return
         if abs(place - first) > _ABOUT_A_CELL:
             is_away = abs(first - middle(cell)) < _ON_THE_ROBOT and not evidence.clear_cell(robot)

@@ -14,6 +14,8 @@ SLOW_STEP, FAST_STEP = 0.7, 2.0
 """Cells a frame at which that begins to cost, and costs in full."""
 HURRY_SECOND, UNHURRIED_SECONDS = 25.0, 0.3
 """For two stops that are closer in time than this."""
+JERK_STEP, JERK_CELL = 1.6, 2.0
+"""For a robot that sets off faster than this."""
 LINGER_FRAME = 0.7
 """Counting a slide as still under way when it has reached its obstacle."""
 SAME_WAY_AGAIN = 7.0
@@ -25,15 +27,17 @@ WRONG_STOP = 8.0
 CARRY = 12.0
 CARRY_FRAME = 0.4
 CARRY_CELL = 0.2
+SWERVE_STEP, SWERVE_CELL = 1.2, 1.5
 PUT_BACK_RELIEF = 4.0
 BACKWARDS_CELL = 0.5
 TAKE_BACK = 1.0
 TAKE_BACK_FROM_OBSTACLE = 12.0
 """Added in full if the slide got all the way, and not at all if it turned a cell before."""
 DROPPED_MARKER = 5.0
-TUMBLE, TUMBLED_FRAME, TUMBLE_REACH = 9.0, 0.2, 1.45
+TUMBLE_UNMOVED, TUMBLE_CENTRED, STILL_LYING = 3.0, 2.5, 2.5
+TUMBLE, TUMBLED_FRAME, TUMBLE_REACH = 6.5, 0.1, 1.45
 """A robot that is knocked over seems to be on the next cell, until it is stood up again."""
-LEFT_LYING_FRAME = 1.5
+LEFT_LYING_FRAME = 1.0
 
 # What an empty hand seldom does. These are taken off the cost of a guess that has a robot in the hand.
 STEADY_FRAME, STEADY_MOST = 0.45, 2.1
@@ -42,6 +46,14 @@ STEADY_AGAIN = 1.4
 """And again where its move ends."""
 ON_COURSE_CELL, ON_COURSE_CELLS = 1.3, 4.0
 """Going exactly along its row or column, for so many cells."""
+NO_STROKE = 2.5
+ANY_WAY = 0.012
+PAUSE = 2.4
+"""Less for a rest in mid-slide, which fits wherever it is."""
+WANDERING = 1.5
+"""How far an empty hand usually goes."""
+RISING = 0.3
+"""How likely it is to end in a square cell's worth of the places to which rising or sinking shifts it."""
 
 # What the camera gets wrong.
 STRAY_GLIMPSE = 4.0
@@ -53,6 +65,7 @@ LONG_MISSING_SECONDS = 0.7
 PLAINLY_MISSING = 8.0
 NO_HAND = 2.5
 NO_HAND_IN_CROWD = 0.8
+NO_HAND_AT_SEEN_ROBOT = 0.8
 PLAINLY_LET_GO = 5.0
 BLIND = 0.3
 LOST = 14.0
@@ -62,10 +75,11 @@ LOST_FRAME, LONG_LOST_FRAME, LONG_LOST_SECONDS = 1.5, 3.0, 2.5
 LOST_MOVE = 4.0
 
 # How precise things are.
-STANDING_SLACK = 0.45
+STANDING_SLACK = 0.4
 HELD_SLACK = 0.2
-GLIMPSE_ERROR = 0.2
+GLIMPSE_ERROR, CLEAR_GLIMPSE_ERROR = 0.2, 0.15
 HAND_VARIANCE = 0.23**2
+STROKE_VARIANCE, PART_HAND_VARIANCE, STROKE_ERROR_CELL = 0.18**2, 0.25**2, 0.025
 GRIP_VARIANCE = 0.7**2
 """Of where in the hand a robot is held, before anything is known of it."""
 GRIP_DRIFT_CELL = 0.015

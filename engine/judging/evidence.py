@@ -61,8 +61,11 @@ class Evidence:
                 is_clear = share >= _CLEAR_SHARE and spread <= _CLEAR_SPREAD
                 spot = Spot(complex(x, y), spread, stray_cost, is_clear, share >= _WHOLE_SHARE, maybe_marker)
                 self.spots[robot].append(spot)
+        seen_before = {glimpse.robot for glimpse in before.glimpses}
+        self.just_emerged = {robot for robot, spots in self.spots.items() if spots} - seen_before
         self.long_from_home: Collection[Color] = ()
         """The robots that have been missed at home for a while."""
+        self.shows_arm = True
         self.covered = sighting.covered
         self._standing: dict[tuple[Color, complex], bool] = {}
         self._homes = {robot: middle(cell) for robot, cell in homes.items()}
@@ -123,19 +126,22 @@ class Evidence:
         """Whether it is seen there and nowhere else. Most guesses ask the same, so the answer is kept."""
         known = self._standing.get((robot, place))
         if known is None:
-            cost = self.robot_cost(robot, self.spots[robot], place, costs.STANDING_SLACK)
+            cost = self.robot_cost(robot, self.spots[robot], place)
             known = self._standing[robot, place] = cost == 0 and self.shows(robot, place)
         return known
 
-    def robot_cost(
-        self, robot: Color, spots: list[Spot], place: complex, slack: float, *, lifted: bool = False
-    ) -> float:
+    def robot_cost(self, robot: Color, spots: list[Spot], place: complex, *, moving: bool = False) -> float:
         """One of `spots` may be the robot at this place. The others are strays."""
         strays = sum(spot.stray_cost for spot in spots)
         best = strays + self._missing_cost(robot, place) * self.weight
         for spot in spots:
-            gap = self.without_lift(spot.place - place, place) if lifted else spot.place - place
-            excess = max(0.0, abs(gap) - slack - spot.spread) / costs.GLIMPSE_ERROR
+            gap = spot.place - place
+            if moving:
+                beyond, error = abs(self.without_lift(gap, place)) - costs.HELD_SLACK, costs.GLIMPSE_ERROR
+            else:
+                beyond = max(abs(gap.real), abs(gap.imag)) - costs.STANDING_SLACK
+                error = costs.CLEAR_GLIMPSE_ERROR if spot.is_whole else costs.GLIMPSE_ERROR
+            excess = max(0.0, beyond - spot.spread) / error
             best = min(best, strays - spot.stray_cost + 0.5 * excess * excess * self.weight)
         return best
 

@@ -8,10 +8,11 @@ from enum import Enum, auto
 from types import MappingProxyType
 
 from engine.judging import costs
-from engine.judging.courses import Course, cell_at
+from engine.judging.courses import Course, cell_at, middle
 from engine.judging.evidence import Evidence, Spot
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
+from engine.judging.strokes import Rests, Stroke
 from engine.pieces import Color
 
 _MARKER_SLACK = 0.7
@@ -20,6 +21,8 @@ _WITNESS_DISTANCE, _PASSING_DISTANCE = 1.5, 0.5
 """From a stop, for a hand that slows down there and for one that does not: that may be cutting the corner."""
 _STEADY_DISTANCE = 0.3
 _STRETCH = 4
+_BORNE_OUT = 1.5
+_SETTLING_SECONDS, _LETTING_GO_SECONDS = 0.45, 1.5
 
 
 class Doing(Enum):
@@ -42,6 +45,7 @@ class Guess:
     along = farthest = 0.0
     """How far the robot is along its course, and the most that it has been from its cell."""
     place = 0j
+    velocity = 0j
     placed_at = 0.0
     """When the camera last said where the robot in the hand is."""
     bounds = (0.0, 0.0, 0.0, 0.0)
@@ -55,12 +59,15 @@ class Guess:
     """The hand's least speed since the robot stopped."""
     steadiness = 0.0
     """What this hold has earned by keeping still."""
+    stroke: Stroke | None = None
+    rested_at = -math.inf
+    """When the hand took hold, or was seen to rest after its last stroke."""
     confirmed = witnessed = 0
     """A bit for each move: whether the robot was seen where it ends, and whether the hand was."""
     missed: Mapping[Color, float] = MappingProxyType({})
     """What each robot has cost by not being on its cell, since it was last seen there."""
     tumbled: Color | None = None
-    tumble_paid = 0.0
+    tumble_due = 0.0
     markers: tuple[tuple[Color, complex], ...] = ()
     """Those that were dragged along and left on the way."""
 
@@ -98,6 +105,40 @@ class Guess:
         self.confirmed &= kept
         self.witnessed &= kept
 
+    def set_off(self, evidence: Evidence) -> None:
+        self.stroke = evidence.rests.stroke_from(self.place, self.rested_at, evidence.time)
+
+    def prospect(self) -> Hashable:
+        """Equal for guesses that stand to earn alike when the hand next rests."""
+        stroke = self.stroke
+        return stroke and not stroke.earned and stroke.origins and (cell_at(stroke.start), stroke.origins[-1])
+
+    def weigh_rest(self, rests: Rests, evidence: Evidence) -> None:
+        """Earn what the hand's stroke is worth, if it rested in the frame for which this guess stands."""
+        stroke = self.stroke
+        if stroke is None or self.doing in (Doing.CARRYING, Doing.LOST):
+            return
+        if self.is_at_rest and evidence.time - self.stopped_at > _SETTLING_SECONDS:
+            self.stroke = None
+            return
+        is_pause = self.doing is Doing.SLIDING
+        if is_pause and self.course and self.along > self.course.length - 0.3:
+            return
+        worth = rests.worth(stroke, self.place, evidence) - costs.PAUSE * is_pause
+        if worth > stroke.earned:
+            self.cost -= worth - stroke.earned
+            self.stroke, self.rested_at = stroke._replace(earned=worth), rests.latest[0].time
+            if is_pause:
+                self.set_off(evidence)
+            elif worth > stroke.staked + _BORNE_OUT:
+                self._witness()
+
+    def stake(self, rests: Rests) -> None:
+        """For a robot that has just stopped."""
+        if self.stroke and abs(self.place - self.stroke.start) > 0.6:
+            self.stroke = self.stroke._replace(staked=rests.stake(self.stroke))
+            self.cost += self.stroke.staked
+
     def spots(self, robot: Color, evidence: Evidence) -> list[Spot]:
         """The robot's glimpses, without its marker."""
         spots = evidence.spots[robot]
@@ -121,8 +162,7 @@ class Guess:
                 continue
             moving = in_hand and self.doing is not Doing.HOLDING
             place = self.place if in_hand else standing
-            slack = costs.HELD_SLACK if in_hand else costs.STANDING_SLACK
-            cost = evidence.robot_cost(robot, self.spots(robot, evidence), place, slack, lifted=moving)
+            cost = evidence.robot_cost(robot, self.spots(robot, evidence), place, moving=moving)
             if cost > costs.STRAY_GLIMPSE / 4 and self._drops_marker(robot, place, evidence):
                 cost = costs.DROPPED_MARKER
             elif not moving and (cost > costs.TUMBLED_FRAME or robot is self.tumbled):
@@ -150,13 +190,17 @@ class Guess:
         spots = self.spots(robot, evidence)
         if len(spots) != 1 or abs(spots[0].place - place) > costs.TUMBLE_REACH:
             return cost
-        lying = (costs.TUMBLED_FRAME if evidence.hands else costs.LEFT_LYING_FRAME) * evidence.weight
+        lying = (costs.TUMBLED_FRAME if evidence.shows_arm else costs.LEFT_LYING_FRAME) * evidence.weight
         if cost <= lying:
-            self.tumbled = None if spots[0].is_clear else self.tumbled
+            self.tumbled = None if spots[0].is_whole and not cost else self.tumbled
             return cost
-        paid = self.tumble_paid if robot is self.tumbled else 0.0
-        due = min(cost - lying, costs.TUMBLE - paid)
-        self.tumbled, self.tumble_paid = robot, paid + due
+        was_just_moved = robot is self.robot and evidence.time - self.stopped_at < _LETTING_GO_SECONDS
+        if robot is not self.tumbled:
+            self.tumble_due = costs.TUMBLE + costs.TUMBLE_UNMOVED * (not was_just_moved)
+            aside = abs(spots[0].place - middle(cell_at(spots[0].place)))
+            self.tumble_due += costs.TUMBLE_CENTRED * max(0.0, 1 - aside / 0.45)
+        due = min(cost - lying, self.tumble_due)
+        self.tumbled, self.tumble_due = robot, self.tumble_due - due
         return due + lying
 
     def _drops_marker(self, robot: Color, place: complex, evidence: Evidence) -> bool:
@@ -179,6 +223,12 @@ class Guess:
         expected = self.place + self.grip
         hand = evidence.hand_near(expected)
         most = (costs.NO_HAND_IN_CROWD if evidence.is_crowded else costs.NO_HAND) * evidence.weight
+        is_seen = any(
+            spot.is_clear and abs(spot.place - self.place) < 0.6 for spot in self.spots(self.robot, evidence)
+        )
+        if is_seen and moving:
+            most = costs.NO_HAND_AT_SEEN_ROBOT * evidence.weight
+            self.loosen_grip(costs.GRIP_DRIFT_CELL)
         if not moving:
             self.slowest = min(self.slowest, evidence.speed(hand))
         if hand is None:

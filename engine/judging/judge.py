@@ -97,6 +97,7 @@ class Judge:
             self._watch.see(evidence)
             self._blind_spots.see(evidence)
             evidence.long_from_home = self._watch.long_from_home
+            evidence.shows_arm = not self._watch.clear_seconds
             self._beam.see(evidence)
 
     def _counted(self) -> tuple[Move, ...]:

@@ -21,16 +21,18 @@ _OUT_OF_PLAY = 2.5
 _SAME_HAND, _HAND_WIDTH = 2.0, 3.3
 _TOP_SPEED = 55.0
 _LONGEST_STEP = 7.0
-_BRIDGE_SECONDS = 1.0
+_BRIDGE_SECONDS = 0.6
 _SETTLING_FRAMES = 2
 _MOST_HANDS = 6
 _NEW_HAND_ODDS, _SURE_ODDS = -0.5, 1.5
+_FIRST_ODDS, _UNSEEN_ODDS, _NEW_SHARE = 0.0, -3.0, 0.22
+_ODDS_CELL = 1.5
 _WHOLE_ERROR = 0.7
 # Variances of a hand's place that is carried on by its look.
 _DRIFT_SECOND, _DRIFT_CELL = 0.03, 0.004
 _DRIFT_AT_THE_EDGE = 30
 """Times as much: the picture's edge stays where it is, and holds the look back."""
-_FIND_NOISE = 10.0
+_FIND_NOISE = 4.0
 
 _HALF_CELL, _HALF_SIDE = CELL // 2, SIDE // 2
 _RADIUS = 2 * _HALF_CELL
@@ -45,6 +47,8 @@ class _Track(NamedTuple):
     """When the network last saw it."""
     frames: int
     is_whole: bool
+    odds: float
+    """The network's, over the last few frames."""
 
 
 class HandFollower:
@@ -57,30 +61,23 @@ class HandFollower:
         self, plan: Pixels, arms: Pixels, grips: list[Find], time: float, projection: Projection
     ) -> tuple[Hand, ...]:
         look = _look(plan, arms) if grips or self._tracks else None
-        # A faint find beside a surer one is another finger of the same hand.
-        grips = [
-            find
-            for rank, find in enumerate(grips)
-            if find.odds > _SURE_ODDS or all(abs(find.place - f.place) > _HAND_WIDTH for f in grips[:rank])
-        ]
+        unclaimed = list(grips)
         tracks: list[_Track] = []
         for old in self._tracks:
             assert look is not None
             track = self._carried_on(old, look, time - self._time, projection)
             if track is None or any(abs(track.grip - other.grip) < _SAME_HAND / 2 for other in tracks):
                 continue
-            near = [find for find in grips if abs(find.place - track.grip) < _SAME_HAND]
-            if near:
-                grips.remove(near[0])
-                tracks.append(_corrected(track, near[0], time))
+            if find := _find_of(track, unclaimed):
+                unclaimed.remove(find)
+                tracks.append(_corrected(track, find, time))
             elif _is_bridged(track, time, arms, projection):
-                tracks.append(track._replace(is_whole=False))
-        for find in grips:
+                tracks.append(track._replace(is_whole=False, odds=_blended(track.odds, _UNSEEN_ODDS)))
+        for find in unclaimed:
             if find.odds > _NEW_HAND_ODDS and all(abs(find.place - t.grip) > _SAME_HAND for t in tracks):
-                tracks.append(_Track(find.place, find.error**2, time, 1, find.error < _WHOLE_ERROR))
-        seen = [track for track in tracks if track.confirmed_at == time]
-        unseen = [track for track in tracks if all(abs(track.grip - t.grip) > _HAND_WIDTH for t in seen)]
-        self._tracks = (seen + unseen)[:_MOST_HANDS]
+                odds = min(find.odds, _blended(_FIRST_ODDS, find.odds))
+                tracks.append(_Track(find.place, find.error**2, time, 1, find.error < _WHOLE_ERROR, odds))
+        self._tracks = _distinct(tracks)[:_MOST_HANDS]
         self._look, self._time = look, time
         hands = (Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.is_whole) for t in self._tracks)
         return tuple(
@@ -111,7 +108,26 @@ def _fingers(grip: complex, projection: Projection) -> complex:
 def _corrected(track: _Track, find: Find, time: float) -> _Track:
     gain = track.variance / (track.variance + _FIND_NOISE * find.error**2 + 1e-3)
     grip = track.grip + (find.place - track.grip) * gain
-    return _Track(grip, track.variance * (1 - gain), time, track.frames + 1, find.error < _WHOLE_ERROR)
+    is_whole, odds = find.error < _WHOLE_ERROR, _blended(track.odds, find.odds)
+    return _Track(grip, track.variance * (1 - gain), time, track.frames + 1, is_whole, odds)
+
+
+def _blended(odds: float, new: float) -> float:
+    return odds + _NEW_SHARE * (new - odds)
+
+
+def _find_of(track: _Track, finds: list[Find]) -> Find | None:
+    near = (find for find in finds if abs(find.place - track.grip) < _SAME_HAND)
+    return max(near, key=lambda find: find.odds - _ODDS_CELL * abs(find.place - track.grip) ** 2, default=None)
+
+
+def _distinct(tracks: list[_Track]) -> list[_Track]:
+    """The surest first. A faint one beside a surer one is another finger of the same hand."""
+    kept: list[_Track] = []
+    for track in sorted(tracks, key=lambda track: -track.odds):
+        if track.odds > _SURE_ODDS or all(abs(track.grip - other.grip) > _HAND_WIDTH for other in kept):
+            kept.append(track)
+    return kept
 
 
 def _is_bridged(track: _Track, time: float, arms: Pixels, projection: Projection) -> bool:
