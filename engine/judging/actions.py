@@ -191,6 +191,9 @@ def _advance(
 
 def _sliding_cost(guess: Guess, course: Course, along: float, miss: float, evidence: Evidence) -> float:
     gained = min(along, costs.ON_COURSE_CELLS) - max(guess.farthest, _SET_OFF)
+    if guess.stroke and guess.stroke.start != middle(course.cells[0]) and along < guess.along - _WOBBLE:
+        # It is being taken back after a pause.
+        return -costs.ON_COURSE_CELL * max(0.0, min(guess.along, costs.ON_COURSE_CELLS) - along) * (miss < 0.5)
     if hand := evidence.hand_near(middle(course.cells[round(along)]) + guess.grip):
         gained = min(gained, hand.step)
     jerk = max(0.0, along - costs.JERK_STEP * evidence.weight**1.5) * (guess.farthest == 0)

@@ -15,9 +15,10 @@ from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
 
 _STILL_STEP, _RESTING_STEP = 0.15, 0.25
 """In cells to a standard frame."""
-_ABOUT_A_CELL, _ASIDE = 0.65, 0.5
+_ABOUT_A_CELL, _OFF_THE_ROBOT, _ASIDE = 0.65, 0.55, 0.5
 _ON_THE_ROBOT, _NEAR, _AT_THE_ROBOT = 1.1, 1.0, 1.6
-_SAME_REST, _IN_PASSING_SECONDS = 0.25, 0.15
+_ALIKE, _ALIKE_CELL = 0.35, 0.1
+_SAME_REST, _IN_PASSING_SECONDS = 0.25, 0.1
 _PLAINLY_GONE_SECONDS = 0.19
 _UNDER_ONE_HAND = costs.HAND_REACH + 1
 
@@ -25,18 +26,23 @@ _UNDER_ONE_HAND = costs.HAND_REACH + 1
 class _Shift(NamedTuple):
     """The first step that a hand made after it had come to rest over a robot."""
 
-    direction: Direction | None
+    start: complex
+    end: complex
     is_away: bool
     """Whether it began right on the robot, hid it at its end, and has not come back."""
+
+    def is_part_of(self, move: Move) -> bool:
+        start, end = middle(move.start), middle(move.end)
+        is_alike = abs(self.end - self.start - (end - start)) < _ALIKE + _ALIKE_CELL * abs(end - start)
+        return is_alike and abs(self.start - start) < _ON_THE_ROBOT
 
 
 class BlindSpots:
     def __init__(self, robots: Robots) -> None:
         self._cells = dict(robots)
         """Where each robot was last plainly seen."""
-        self._rests: dict[Color, complex] = {}
-        """Where the hand that hides it there first rested."""
-        self._rested = dict.fromkeys(robots, 0.0)
+        self._rests: dict[Color, tuple[complex, float]] = {}
+        """Where the hand that hides it there first rested, and for how long."""
         self._shifts: dict[tuple[Color, Cell], _Shift] = {}
         self._seen_bare: defaultdict[tuple[Color, Cell], float] = defaultdict(float)
         """For how long a cell was in sight without the robot that had stood on it."""
@@ -54,26 +60,27 @@ class BlindSpots:
                 self._shifts.pop((robot, cell), None)
             if cell or not (hand or evidence.is_blind):
                 self._rests.pop(robot, None)
-                self._rested[robot] = 0.0
             elif hand and hand.whole and hand.step < _RESTING_STEP * evidence.weight:
                 self._note_rest(robot, hand, evidence)
 
     def _note_rest(self, robot: Color, hand: Fingers, evidence: Evidence) -> None:
         cell, place = self._cells[robot], hand.place
-        if hand.step < _STILL_STEP * evidence.weight and abs(place - middle(cell)) < _AT_THE_ROBOT:
-            self._rests.setdefault(robot, place)
-        if (first := self._rests.get(robot)) is None:
+        is_still = hand.step < _STILL_STEP * evidence.weight
+        if is_still and abs(place - middle(cell)) < _AT_THE_ROBOT:
+            self._rests.setdefault(robot, (place, 0.0))
+        if robot not in self._rests:
             return
-        if abs(place - first) < _SAME_REST:
-            self._rested[robot] += evidence.seconds
-        is_sinking = abs(evidence.without_lift(first - place, place)) < _SAME_REST
-        if abs(place - first) > _ABOUT_A_CELL and is_sinking and self._rested[robot] < _IN_PASSING_SECONDS:
-            self._rests[robot] = place
+        first, seconds = self._rests[robot]
+        shift, strayed = abs(place - first), abs(place - middle(cell)) - abs(first - middle(cell))
+        if is_still and shift < _SAME_REST:
+            self._rests[robot] = first, seconds + evidence.seconds
+        elif seconds < _IN_PASSING_SECONDS and strayed < -_SAME_REST:
+            self._rests[robot] = place, evidence.seconds * is_still  # The hand was still coming down.
             return
-        if abs(place - first) > _ABOUT_A_CELL:
+        if shift > _ABOUT_A_CELL or strayed > _OFF_THE_ROBOT:
             is_away = abs(first - middle(cell)) < _ON_THE_ROBOT and not evidence.clear_cell(robot)
-            self._shifts.setdefault((robot, cell), _Shift(_way_of(place - first), is_away))
-        elif abs(place - first) < _ASIDE and (robot, cell) in self._shifts:
+            self._shifts.setdefault((robot, cell), _Shift(first, place, is_away))
+        elif shift < _ASIDE and (robot, cell) in self._shifts:
             self._shifts[robot, cell] = self._shifts[robot, cell]._replace(is_away=False)
 
     def move_after_shift(self, story: Story, count: int) -> int | None:
@@ -84,10 +91,13 @@ class BlindSpots:
         # Only the last visit to a cell is remembered.
         last = {(move.robot, move.start): number for number, move in enumerate(story.moves, 1)}
         for number, (attempt, move) in enumerate(_replayed(story, count), 1):
-            way, is_away = self._shifts.get((move.robot, move.start), (None, False))
-            if way and way is not move.direction and last[move.robot, move.start] == number:
+            shift = self._shifts.get((move.robot, move.start))
+            if not shift or last[move.robot, move.start] != number or any(map(shift.is_part_of, story.moves)):
+                continue
+            way = _way_of(shift.end - shift.start)
+            if way and way is not move.direction:
                 room = len(attempt.push(move.robot, way).path) - 1
-                if room == 1 or (room and is_away and way.opposite is not move.direction):
+                if room == 1 or (room and shift.is_away and way.opposite is not move.direction):
                     return number
         return None
 

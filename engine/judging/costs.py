@@ -48,7 +48,7 @@ ON_COURSE_CELL, ON_COURSE_CELLS = 1.3, 4.0
 """Going exactly along its row or column, for so many cells."""
 NO_STROKE = 2.5
 ANY_WAY = 0.012
-PAUSE = 2.4
+PAUSE = 4.0
 """Less for a rest in mid-slide, which fits wherever it is."""
 WANDERING = 1.5
 """How far an empty hand usually goes."""

@@ -121,17 +121,19 @@ class Guess:
         if self.is_at_rest and evidence.time - self.stopped_at > _SETTLING_SECONDS:
             self.stroke = None
             return
-        is_pause = self.doing is Doing.SLIDING
-        if is_pause and self.course and self.along > self.course.length - 0.3:
-            return
-        worth = rests.worth(stroke, self.place, evidence) - costs.PAUSE * is_pause
-        if worth > stroke.earned:
-            self.cost -= worth - stroke.earned
-            self.stroke, self.rested_at = stroke._replace(earned=worth), rests.latest[0].time
-            if is_pause:
-                self.set_off(evidence)
-            elif worth > stroke.staked + _BORNE_OUT:
+        worth = rests.worth(stroke, self.place, evidence)
+        if self.is_at_rest:
+            if worth is not None and worth > stroke.earned:
+                self.cost -= worth - stroke.earned
+                self.stroke, self.rested_at = stroke._replace(earned=worth), rests.latest[0].time
+            if any(abs(rest.place - self.place) < _WITNESS_DISTANCE for rest in rests.latest) or (
+                (worth or 0) > stroke.staked + _BORNE_OUT
+            ):
                 self._witness()
+        elif worth is not None and self.course and self.along < self.course.length - 0.45:
+            self.cost += costs.PAUSE - worth
+            self.rested_at = rests.latest[0].time
+            self.set_off(evidence)
 
     def stake(self, rests: Rests) -> None:
         """For a robot that has just stopped."""

@@ -78,12 +78,12 @@ class Rests:
         """What a stop costs if no rest bears it out: nothing, unless the hands were in plain sight."""
         return costs.NO_STROKE * (self._troubled_at < stroke.time - _BEFORE_SETTING_OFF / 2)
 
-    def worth(self, stroke: Stroke, end: complex, evidence: Evidence) -> float:
+    def worth(self, stroke: Stroke, end: complex, evidence: Evidence) -> float | None:
         """The log odds that a hand which has just come to rest took a robot this way, and was not empty."""
         way = end - stroke.start
         arrivals = [rest for rest in self.latest if abs(rest.place - end) < _AT_THE_ROBOT]
         if abs(way) < _SHORTEST or not arrivals:
-            return 0.0
+            return None
         odds = (
             _likelihood_if_held(b.place - a.place, way, a.variance + b.variance)
             / _likelihood_if_empty(b.place - a.place, end, evidence)

@@ -5,6 +5,8 @@ Seen from above, a robot and its marker differ by little more than a highlight, 
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
 
@@ -19,6 +21,7 @@ from vision.patches import ROBOT_WINDOW, network_input, standing_axes
 
 _LEAST = 0.002
 _SAME_ROBOT = 0.6
+_IN_TWO_PLACES = 0.1
 
 
 class CloseUp:
@@ -27,8 +30,11 @@ class CloseUp:
     def __init__(self, image: Pixels, view: BoardView, background: Background, arms: Pixels) -> None:
         self._image, self._view, self._background, self._arms = image, view, background, arms
 
-    def judge(self, robot: Color, place: complex) -> tuple[float, complex]:
-        """The log odds that this robot stands about here, and where its foot is."""
+    def judge(self, robot: Color, place: complex, elsewhere: Collection[Color]) -> tuple[float, complex]:
+        """The log odds that this robot stands about here, and where its foot is.
+
+        Black takes a tint from a marker under it, so it helps to know which robots are `elsewhere`.
+        """
         point = np.array([place.real, place.imag])
         axes = standing_axes(flat.lean_at(point[None], np.array(self._view.camera)))[0]
         gain = self._background.gain_at(place, flat.FLOOR_LEVEL, self._arms)
@@ -36,6 +42,8 @@ class CloseUp:
         outputs = run_batch("robots", np.ascontiguousarray(network_input(patch[None]))).ravel()
         x, y = axes @ outputs[RobotOutput.FOOT]
         chances = probabilities(outputs[RobotOutput.COLOR])
+        chances[[*map(ROBOT_COLORS.index, elsewhere)]] *= _IN_TWO_PLACES
+        chances /= chances.sum()
         chance = chances[ROBOT_COLORS.index(robot)] * (np.hypot(x, y) < _SAME_ROBOT)
         return float(np.log((chance + _LEAST) / (1 - chance + _LEAST))), place + complex(x, y)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain
 
 from engine.judging import Glimpse, Hand
@@ -12,13 +12,13 @@ from engine.pieces import Cell, Color
 from vision.following.counting import Find
 from vision.following.plan import Pixels, Point, touches
 
-SecondOpinion = Callable[[Color, complex], tuple[float, complex]]
-"""The log odds that the robot stands about there, and where."""
+SecondOpinion = Callable[[Color, complex, Collection[Color]], tuple[float, complex]]
+"""The log odds that the robot stands about there, and where, given the robots that are elsewhere."""
 
 # Lengths are in cells, and odds are logarithms.
 _OVERHANG = 0.8
 """By which a held robot may be off the board."""
-_SAME_PLACE = 0.4
+_SAME_PLACE, _APART = 0.4, 2.0
 _HAND_REACH, _SHADOW_REACH = 3.0, 3.0
 ARM_REACH = 0.7
 """Within this of an arm, a robot may well be overlooked."""
@@ -65,7 +65,7 @@ class RobotFinder:
                 odds = find.odds
             elif close_ups and (not handicap or find.odds > 0 or find.share > _WHOLE):
                 close_ups -= 1
-                second, foot = close_up(robot, place)
+                second, foot = close_up(robot, place, self._others_far_from(place, robot, weighed))
                 odds, place = odds + second, (place + 2 * foot) / 3 if second > _CLOSE_UP_PLACES else place
             weighed[robot].append(find._replace(place=place, odds=odds))
         return tuple(chain(*(self._likeliest(robot, own) for robot, own in weighed.items())))
@@ -87,6 +87,11 @@ class RobotFinder:
             return None
         near = (find for find in finds if abs(find.place - known) < _SAME_PLACE)
         return next((find for find in near if find.odds > max(finds[0].odds - _CLEAR_LEAD, -1)), None)
+
+    @staticmethod
+    def _others_far_from(place: complex, own: Color, weighed: Mapping[Color, Sequence[Find]]) -> set[Color]:
+        sure = ((robot, find) for robot, finds in weighed.items() for find in finds if find.odds > _SURE)
+        return {robot for robot, find in sure if abs(find.place - place) > _APART} - {own}
 
     def _handicap(self, robot: Color, place: complex, arms: Pixels) -> float:
         if not touches(arms, place, ARM_REACH):
