@@ -88,14 +88,13 @@ class BlindSpots:
 
         Until a robot has set off, the grip is unknown, and such a slide looks like fingers taking hold.
         """
-        # Only the last visit to a cell is remembered.
-        last = {(move.robot, move.start): number for number, move in enumerate(story.moves, 1)}
+        made = {(move.robot, move.start, move.direction) for move in story.moves}
         for number, (attempt, move) in enumerate(_replayed(story, count), 1):
             shift = self._shifts.get((move.robot, move.start))
-            if not shift or last[move.robot, move.start] != number or any(map(shift.is_part_of, story.moves)):
+            if not shift or any(map(shift.is_part_of, story.moves)):
                 continue
             way = _way_of(shift.end - shift.start)
-            if way and way is not move.direction:
+            if way and (move.robot, move.start, way) not in made:
                 room = len(attempt.push(move.robot, way).path) - 1
                 if room == 1 or (room and shift.is_away and way.opposite is not move.direction):
                     return number

@@ -10,7 +10,7 @@ MOVE = 3.0
 GRAB = 2.4
 HASTE = 5.0
 """Taking hold of a robot, or turning it, without slowing down."""
-SLOW_STEP, FAST_STEP = 0.7, 2.0
+SLOW_STEP, FAST_STEP = 0.35, 1.4
 """Cells a frame at which that begins to cost, and costs in full."""
 HURRY_SECOND, UNHURRIED_SECONDS = 25.0, 0.3
 """For two stops that are closer in time than this."""

@@ -19,6 +19,7 @@ _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
 _WITNESS_DISTANCE, _PASSING_DISTANCE = 1.5, 0.5
 """From a stop, for a hand that slows down there and for one that does not: that may be cutting the corner."""
+_SLOWING_STEP = 0.7
 _STEADY_DISTANCE = 0.3
 _STRETCH = 4
 _BORNE_OUT = 1.5
@@ -245,7 +246,7 @@ class Guess:
             self.loosen_grip(costs.PART_HAND_DRIFT_CELL * min(hand.step, 2.0))
         if moving:
             gap = evidence.without_lift(gap, self.place)
-        elif abs(gap) < (_WITNESS_DISTANCE if evidence.speed(hand) < costs.SLOW_STEP else _PASSING_DISTANCE):
+        elif abs(gap) < (_WITNESS_DISTANCE if evidence.speed(hand) < _SLOWING_STEP else _PASSING_DISTANCE):
             self._witness()
         noise = costs.HAND_VARIANCE
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
