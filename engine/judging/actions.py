@@ -19,7 +19,7 @@ _CREEP = 0.17
 _NEAR_STOP = 1.8
 _BRAKING_STEP = 2.0
 _PAST_OBSTACLE = 0.5
-_WOBBLE = 0.25
+_WOBBLE, _ON_COURSE = 0.25, 0.5
 _WIDEST_HOP = 2.0
 _NUDGE = 0.6
 _LOOSE_GRIP = 2.0
@@ -60,19 +60,25 @@ def _grabs(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
         hand = evidence.hand_near(place)
         if hand or (evidence.covers(place) and (evidence.is_crowded or not evidence.hands)):
             held = guess.fork(costs.GRAB + _haste_cost(evidence.speed(hand)))
-            held.slowest, held.stroke, held.rested_at = 0.0, None, evidence.time - 1.5 * evidence.seconds
+            held.slowest, held.stroke = 0.0, None
+            held.rested_at = evidence.time - 1.5 * evidence.seconds
             held.place, held.steadiness = place, 0.0
             if robot is not guess.robot:
                 held.grip *= 0.6
                 held.loosen_grip(costs.GRIP_VARIANCE / 2)
             yield _hold(held, robot, evidence)
         if robot in evidence.just_emerged and evidence.clear_cell(robot) != guess.story.attempt.robots[robot]:
-            # It was taken while another arm hid the hand, and is on its way.
-            taken = guess.fork(costs.GRAB + costs.HASTE)
-            taken.doing, taken.robot, taken.place, taken.slowest = Doing.HOLDING, robot, place, 0.0
-            taken.placed_at, taken.along, taken.farthest = evidence.time - 2 * evidence.seconds, 0.0, 0.0
-            taken.loosen_grip(costs.GRIP_VARIANCE)
-            yield from _departures(taken, evidence, limit)
+            yield from _taken_unseen(guess, robot, evidence, limit)
+
+
+def _taken_unseen(guess: Guess, robot: Color, evidence: Evidence, limit: float) -> Iterator[Guess]:
+    """The robot was taken while another arm hid the hand, and is already on its way."""
+    taken = guess.fork(costs.GRAB + costs.HASTE)
+    taken.doing, taken.robot, taken.place = Doing.HOLDING, robot, guess.story.places[robot]
+    taken.placed_at = evidence.time - 2 * evidence.seconds
+    taken.along = taken.farthest = taken.slowest = 0.0
+    taken.loosen_grip(costs.GRIP_VARIANCE)
+    return _departures(taken, evidence, limit)
 
 
 def _haste_cost(speed: float) -> float:
@@ -121,7 +127,7 @@ def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gues
         return
     last = guess.story.attempt.last
     haste = _haste_cost(min(guess.slowest, evidence.speed(evidence.hand_near(guess.place + guess.grip))))
-    haste += costs.STILL_LYING * (guess.tumbled is guess.robot)
+    haste += costs.STILL_LYING * guess.is_lying(guess.robot)
     for course in guess.story.courses(guess.robot):
         heading = complex(*course.slide.direction.step)
         least = _CREEP if 0 < course.length <= 2 else _SET_OFF
@@ -190,10 +196,11 @@ def _advance(
 
 
 def _sliding_cost(guess: Guess, course: Course, along: float, miss: float, evidence: Evidence) -> float:
+    has_paused = guess.stroke and guess.stroke.start != middle(course.cells[0])
+    if has_paused and along < guess.along - _WOBBLE:
+        taken_back = max(0.0, min(guess.along, costs.ON_COURSE_CELLS) - along)
+        return -costs.ON_COURSE_CELL * taken_back * (miss < _ON_COURSE)
     gained = min(along, costs.ON_COURSE_CELLS) - max(guess.farthest, _SET_OFF)
-    if guess.stroke and guess.stroke.start != middle(course.cells[0]) and along < guess.along - _WOBBLE:
-        # It is being taken back after a pause.
-        return -costs.ON_COURSE_CELL * max(0.0, min(guess.along, costs.ON_COURSE_CELLS) - along) * (miss < 0.5)
     if hand := evidence.hand_near(middle(course.cells[round(along)]) + guess.grip):
         gained = min(gained, hand.step)
     jerk = max(0.0, along - costs.JERK_STEP * evidence.weight**1.5) * (guess.farthest == 0)
@@ -227,9 +234,7 @@ def _stops(before: Guess, slid: Guess, evidence: Evidence, limit: float) -> Iter
             yield _stop_on(course, steps, before, cost, evidence)
     if along < 1 and before.farthest > 0 and not course.trespasses:
         nearness = min(1.0, max(0.0, before.farthest - course.length + 1))
-        yield _stop(
-            before, costs.TAKE_BACK + costs.TAKE_BACK_FROM_OBSTACLE * nearness, before.story, evidence
-        )
+        yield _stop(before, costs.TAKE_BACK_FROM_OBSTACLE * nearness, before.story, evidence)
 
 
 def _fault_cost(fault: Reason | None) -> float:
@@ -259,6 +264,9 @@ def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:
     stopped.stopped_at, stopped.slowest = evidence.time, costs.FAST_STEP
     stopped.tell(story)
     stopped.steadiness = min(guess.steadiness, costs.STEADY_MOST - costs.STEADY_AGAIN)
+    if stopped.stroke:
+        stopped.stroke = stopped.stroke.stopped(story.places[guess.robot], evidence)
+        stopped.cost += stopped.stroke.staked
     return _hold(stopped, guess.robot, evidence)
 
 
@@ -301,7 +309,7 @@ def _set_down(guess: Guess, cell: Cell) -> tuple[float, Story]:
     """A lift that ends where it began is no move, and a wide hop to the end of a slide is that slide."""
     story, robot = guess.story, guess.robot
     if cell == story.attempt.robots[robot]:
-        return min(0.0, 4 * max(0.0, guess.farthest - _NUDGE) + costs.TAKE_BACK - costs.CARRY), story
+        return min(0.0, 4 * max(0.0, guess.farthest - _NUDGE) + costs.NUDGE - costs.CARRY), story
     for course in story.courses(robot):
         if course.slide.end == cell and not story.is_home(robot, cell):
             left, top, right, bottom = guess.bounds

@@ -11,7 +11,6 @@ from engine.judging.budget import Budget
 from engine.judging.evidence import Evidence
 from engine.judging.guess import Doing, Guess
 from engine.judging.story import Story
-from engine.judging.strokes import Rests
 from engine.judging.watch import Watch
 
 _WIDTH = 28
@@ -23,6 +22,7 @@ _SET_DOWN = "just after a robot was carried"
 _SPARES: dict[Hashable, int] = {Doing.LOST: 1, Doing.CARRYING: 4, _SET_DOWN: 2}
 """Further places for guesses that begin dear and pay off late."""
 _LOSING = 2
+_PROSPECTS = 2
 _HOPELESS = max(costs.SUCCESS_MARGIN, costs.FAILURE_MARGIN) + 1
 
 
@@ -30,16 +30,13 @@ class Beam:
     def __init__(self, story: Story, watch: Watch, budget: Budget) -> None:
         self.guesses = [Guess(story)]
         """The best first. It costs 0."""
-        self._rests = Rests()
         self._watch = watch
         self._budget = budget
 
     def see(self, evidence: Evidence) -> None:
-        self._rests.see(evidence)
-        evidence.rests = self._rests
-        if self._rests.latest:
+        if evidence.rests:
             for guess in self.guesses:
-                guess.weigh_rest(self._rests, evidence)
+                guess.weigh_rest(evidence)
         forks = sorted(self._forks(evidence), key=lambda guess: guess.cost)
         self._budget.spend(len(forks))
         self.guesses = _likeliest(forks)
@@ -53,10 +50,7 @@ class Beam:
             if guess.doing is Doing.LOST:
                 lost.append(guess)
             else:
-                for fork in continuations(guess, evidence, _DEPTH):
-                    if fork.stopped_at == evidence.time:
-                        fork.stake(self._rests)
-                    yield fork
+                yield from continuations(guess, evidence, _DEPTH)
         resting = [guess for guess in self.guesses if guess.is_at_rest]
         innocent = [guess for guess in resting if guess.story.ending != "failure"]
         for guess in (innocent or resting)[:_LOSING]:
@@ -68,7 +62,7 @@ class Beam:
 def _likeliest(forks: list[Guess]) -> list[Guess]:
     kept: list[Guess] = []
     scenes: dict[Hashable, float] = {}
-    states: dict[Hashable, list[Guess]] = {}
+    states: dict[Hashable, list[Hashable]] = {}
     spares = dict(_SPARES)
     for guess in forks:
         if guess.cost > forks[0].cost + _DEPTH:
@@ -80,8 +74,8 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
             continue
         scene = guess.scene()
         # Guesses at the same scene pay alike from now on, so one that is far behind stays so.
-        state = scene, guess.story.state
-        if guess.cost < scenes.get(scene, math.inf) + _HOPELESS and _adds_to(states, state, guess):
+        prospects = states.setdefault((scene, guess.story.state), [])
+        if guess.cost < scenes.get(scene, math.inf) + _HOPELESS and _adds_to(prospects, guess):
             scenes.setdefault(scene, guess.cost)
             kept.append(guess)
             if is_spare:
@@ -89,10 +83,10 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
     return kept
 
 
-def _adds_to(states: dict[Hashable, list[Guess]], state: Hashable, guess: Guess) -> bool:
+def _adds_to(prospects: list[Hashable], guess: Guess) -> bool:
     """A guess is worth keeping beside a cheaper one in its state if its stroke may yet earn more."""
-    alike = states.setdefault(state, [])
-    if alike and (len(alike) > 1 or not guess.prospect() or guess.prospect() == alike[0].prospect()):
+    prospect = guess.stroke and guess.stroke.prospect
+    if prospects and (len(prospects) == _PROSPECTS or not prospect or prospect in prospects):
         return False
-    alike.append(guess)
+    prospects.append(prospect)
     return True

@@ -28,16 +28,21 @@ CARRY = 12.0
 CARRY_FRAME = 0.4
 CARRY_CELL = 0.2
 SWERVE_STEP, SWERVE_CELL = 1.2, 1.5
+"""For a carried robot whose step changes by more than this from frame to frame."""
 PUT_BACK_RELIEF = 4.0
 BACKWARDS_CELL = 0.5
-TAKE_BACK = 1.0
+NUDGE = 1.0
+PAUSE = 5.5
+"""A rest in mid-slide, but for one on a barrier. The stroke to it fits anywhere, and wins much back."""
 TAKE_BACK_FROM_OBSTACLE = 12.0
-"""Added in full if the slide got all the way, and not at all if it turned a cell before."""
+"""In full if the slide got all the way, and not at all if it turned a cell before."""
 DROPPED_MARKER = 5.0
-TUMBLE_UNMOVED, TUMBLE_CENTRED, STILL_LYING = 3.0, 2.5, 2.5
 TUMBLE, TUMBLED_FRAME, TUMBLE_REACH = 6.5, 0.1, 1.45
 """A robot that is knocked over seems to be on the next cell, until it is stood up again."""
+TUMBLE_UNMOVED, TUMBLE_CENTRED = 3.0, 2.5
 LEFT_LYING_FRAME = 1.0
+STILL_LYING = 2.5
+"""Moving on with a robot that was not seen to be stood up again."""
 
 # What an empty hand seldom does. These are taken off the cost of a guess that has a robot in the hand.
 STEADY_FRAME, STEADY_MOST = 0.45, 2.1
@@ -46,14 +51,16 @@ STEADY_AGAIN = 1.4
 """And again where its move ends."""
 ON_COURSE_CELL, ON_COURSE_CELLS = 1.3, 4.0
 """Going exactly along its row or column, for so many cells."""
+
+# How a hand goes from rest to rest. Likelihoods are for a square cell of the places where it may end.
 NO_STROKE = 2.5
-ANY_WAY = 0.012
-PAUSE = 4.0
-"""Less for a rest in mid-slide, which fits wherever it is."""
+"""A stop that no rest of the hand bears out."""
 WANDERING = 1.5
 """How far an empty hand usually goes."""
 RISING = 0.3
-"""How likely it is to end in a square cell's worth of the places to which rising or sinking shifts it."""
+"""The likelihood of the places to which it seems to go if it only rises or sinks."""
+ANYWHERE = 0.012
+"""The least likelihood, which bounds what one stroke can prove."""
 
 # What the camera gets wrong.
 STRAY_GLIMPSE = 4.0
@@ -64,8 +71,7 @@ MISSING_AT_HOME, MISSING_LONG_AT_HOME = 1.5, 0.2
 LONG_MISSING_SECONDS = 0.7
 PLAINLY_MISSING = 8.0
 NO_HAND = 2.5
-NO_HAND_IN_CROWD = 0.8
-NO_HAND_AT_SEEN_ROBOT = 0.8
+NO_HAND_IN_CROWD = NO_HAND_AT_SEEN_ROBOT = 0.8
 PLAINLY_LET_GO = 5.0
 BLIND = 0.3
 LOST = 14.0

@@ -51,6 +51,10 @@ class Course:
         courses = (Course(self.slide, self.cells[:n] + _ray(self.cells[n], way), n) for n, way in starts)
         return tuple(course for course in courses if course.trespasses)
 
+    def turns_near(self, along: float, slack: float) -> bool:
+        """Whether a barrier turns it about this far along."""
+        return any(abs(first - along) < slack for _, _, first, _ in self._legs[1:])
+
     def nearest(self, place: complex, least: float, most: float) -> tuple[float, complex, complex] | None:
         """The nearest point between these distances along the course: its distance, place and heading."""
         best, best_gap = None, float("inf")

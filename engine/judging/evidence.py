@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from engine.judging import costs
@@ -36,6 +36,14 @@ class Fingers(NamedTuple):
     whole: bool
 
 
+class Rest(NamedTuple):
+    """Where a hand stood still, or was at its slowest."""
+
+    place: complex
+    time: float
+    variance: float
+
+
 class Evidence:
     """A sighting that stands for the `seconds` since the one before."""
 
@@ -63,9 +71,15 @@ class Evidence:
                 self.spots[robot].append(spot)
         seen_before = {glimpse.robot for glimpse in before.glimpses}
         self.just_emerged = {robot for robot, spots in self.spots.items() if spots} - seen_before
+        """The robots that are glimpsed now, and were not in the frame before."""
         self.long_from_home: Collection[Color] = ()
         """The robots that have been missed at home for a while."""
         self.shows_arm = True
+        self.rests: Sequence[Rest] = ()
+        """Those of the frame before this one."""
+        self.recent_rests: Sequence[Rest] = ()
+        self.hands_troubled_at = self.time
+        """When there was last no hand to be seen, or only part of one."""
         self.covered = sighting.covered
         self._standing: dict[tuple[Color, complex], bool] = {}
         self._homes = {robot: middle(cell) for robot, cell in homes.items()}

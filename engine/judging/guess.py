@@ -6,13 +6,14 @@ import math
 from collections.abc import Hashable, Mapping
 from enum import Enum, auto
 from types import MappingProxyType
+from typing import NamedTuple
 
 from engine.judging import costs
 from engine.judging.courses import Course, cell_at, middle
 from engine.judging.evidence import Evidence, Spot
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
-from engine.judging.strokes import Rests, Stroke
+from engine.judging.strokes import Stroke
 from engine.pieces import Color
 
 _MARKER_SLACK = 0.7
@@ -20,9 +21,10 @@ _MARKER_APART = 1.3
 _WITNESS_DISTANCE, _PASSING_DISTANCE = 1.5, 0.5
 """From a stop, for a hand that slows down there and for one that does not: that may be cutting the corner."""
 _SLOWING_STEP = 0.7
-_STEADY_DISTANCE = 0.3
+_STEADY_DISTANCE, _OFF_CENTRE = 0.3, 0.45
 _STRETCH = 4
 _BORNE_OUT = 1.5
+_AT_A_CELL = 0.45
 _SETTLING_SECONDS, _LETTING_GO_SECONDS = 0.45, 1.5
 
 
@@ -37,6 +39,18 @@ class Doing(Enum):
     """The robot is on its way somewhere, and the camera has lost track of the hand."""
 
 
+class Tumble(NamedTuple):
+    robot: Color
+    due: float
+    """What it may yet cost that this robot has been knocked over."""
+
+
+def _price_of_tumble(spot: Spot, is_let_go: bool) -> float:
+    """Robots fall as they are let go, and seldom onto the very middle of a cell."""
+    centred = max(0.0, 1 - abs(spot.place - middle(cell_at(spot.place))) / _OFF_CENTRE)
+    return costs.TUMBLE + costs.TUMBLE_UNMOVED * (not is_let_go) + costs.TUMBLE_CENTRED * centred
+
+
 class Guess:
     """Changed only between `fork` and the end of that frame."""
 
@@ -47,6 +61,7 @@ class Guess:
     """How far the robot is along its course, and the most that it has been from its cell."""
     place = 0j
     velocity = 0j
+    """Of a robot that is carried."""
     placed_at = 0.0
     """When the camera last said where the robot in the hand is."""
     bounds = (0.0, 0.0, 0.0, 0.0)
@@ -67,8 +82,7 @@ class Guess:
     """A bit for each move: whether the robot was seen where it ends, and whether the hand was."""
     missed: Mapping[Color, float] = MappingProxyType({})
     """What each robot has cost by not being on its cell, since it was last seen there."""
-    tumbled: Color | None = None
-    tumble_due = 0.0
+    tumble: Tumble | None = None
     markers: tuple[tuple[Color, complex], ...] = ()
     """Those that were dragged along and left on the way."""
 
@@ -88,6 +102,9 @@ class Guess:
     def is_at_rest(self) -> bool:
         return self.doing is Doing.NOTHING or self.doing is Doing.HOLDING
 
+    def is_lying(self, robot: Color) -> bool:
+        return self.tumble is not None and self.tumble.robot is robot
+
     def scene(self) -> Hashable:
         """Equal for guesses that the frames to come cannot tell apart."""
         if self.doing is Doing.NOTHING:
@@ -99,7 +116,7 @@ class Guess:
     def tell(self, story: Story) -> None:
         """Go on with a story that is a step further, or has started again."""
         kept = (1 << min(len(story.moves), len(self.story.moves))) - 1
-        self.tumbled = None if self.tumbled is self.robot else self.tumbled
+        self.tumble = None if self.is_lying(self.robot) else self.tumble
         if story.places[self.robot] != self.story.places[self.robot]:
             self.missed = {robot: paid for robot, paid in self.missed.items() if robot is not self.robot}
         self.story = story
@@ -107,40 +124,30 @@ class Guess:
         self.witnessed &= kept
 
     def set_off(self, evidence: Evidence) -> None:
-        self.stroke = evidence.rests.stroke_from(self.place, self.rested_at, evidence.time)
+        self.stroke = Stroke.begin(self.place, self.rested_at, evidence)
 
-    def prospect(self) -> Hashable:
-        """Equal for guesses that stand to earn alike when the hand next rests."""
-        stroke = self.stroke
-        return stroke and not stroke.earned and stroke.origins and (cell_at(stroke.start), stroke.origins[-1])
-
-    def weigh_rest(self, rests: Rests, evidence: Evidence) -> None:
-        """Earn what the hand's stroke is worth, if it rested in the frame for which this guess stands."""
-        stroke = self.stroke
-        if stroke is None or self.doing in (Doing.CARRYING, Doing.LOST):
-            return
+    def weigh_rest(self, evidence: Evidence) -> None:
+        """Earn what the stroke is worth, if a hand rested in the frame for which this guess stands."""
         if self.is_at_rest and evidence.time - self.stopped_at > _SETTLING_SECONDS:
             self.stroke = None
+        if self.stroke is None:
             return
-        worth = rests.worth(stroke, self.place, evidence)
+        worth = self.stroke.worth(self.place, evidence)
         if self.is_at_rest:
-            if worth is not None and worth > stroke.earned:
-                self.cost -= worth - stroke.earned
-                self.stroke, self.rested_at = stroke._replace(earned=worth), rests.latest[0].time
-            if any(abs(rest.place - self.place) < _WITNESS_DISTANCE for rest in rests.latest) or (
-                (worth or 0) > stroke.staked + _BORNE_OUT
-            ):
-                self._witness()
-        elif worth is not None and self.course and self.along < self.course.length - 0.45:
-            self.cost += costs.PAUSE - worth
-            self.rested_at = rests.latest[0].time
+            self._settle(self.stroke, worth or 0.0, evidence)
+        elif worth is not None and self.course and self.along < self.course.length - _AT_A_CELL:
+            self.cost += costs.PAUSE * (not self.course.turns_near(self.along, _AT_A_CELL)) - worth
+            self.rested_at = evidence.rests[0].time
             self.set_off(evidence)
 
-    def stake(self, rests: Rests) -> None:
-        """For a robot that has just stopped."""
-        if self.stroke and abs(self.place - self.stroke.start) > 0.6:
-            self.stroke = self.stroke._replace(staked=rests.stake(self.stroke))
-            self.cost += self.stroke.staked
+    def _settle(self, stroke: Stroke, worth: float, evidence: Evidence) -> None:
+        """The best rest counts: a hop slows down once before it lands."""
+        if worth > stroke.earned:
+            self.cost -= worth - stroke.earned
+            self.stroke, self.rested_at = stroke._replace(earned=worth), evidence.rests[0].time
+        is_near = any(abs(rest.place - self.place) < _WITNESS_DISTANCE for rest in evidence.rests)
+        if is_near or worth > stroke.staked + _BORNE_OUT:
+            self._witness()
 
     def spots(self, robot: Color, evidence: Evidence) -> list[Spot]:
         """The robot's glimpses, without its marker."""
@@ -158,9 +165,7 @@ class Guess:
             if in_hand and self.doing is Doing.LOST:
                 self.cost += sum(spot.stray_cost for spot in self.spots(robot, evidence))
                 continue
-            if not (in_hand or self.markers or self.tumbled) and evidence.is_plainly_standing(
-                robot, standing
-            ):
+            if not (in_hand or self.markers or self.tumble) and evidence.is_plainly_standing(robot, standing):
                 self._confirm(robot)
                 continue
             moving = in_hand and self.doing is not Doing.HOLDING
@@ -168,7 +173,7 @@ class Guess:
             cost = evidence.robot_cost(robot, self.spots(robot, evidence), place, moving=moving)
             if cost > costs.STRAY_GLIMPSE / 4 and self._drops_marker(robot, place, evidence):
                 cost = costs.DROPPED_MARKER
-            elif not moving and (cost > costs.TUMBLED_FRAME or robot is self.tumbled):
+            elif not moving and (cost > costs.TUMBLED_FRAME or self.is_lying(robot)):
                 cost = self._tumble_cost(robot, place, cost, evidence)
             self.cost += cost
             if not moving:
@@ -195,16 +200,15 @@ class Guess:
             return cost
         lying = (costs.TUMBLED_FRAME if evidence.shows_arm else costs.LEFT_LYING_FRAME) * evidence.weight
         if cost <= lying:
-            self.tumbled = None if spots[0].is_whole and not cost else self.tumbled
+            self.tumble = None if spots[0].is_whole and not cost else self.tumble
             return cost
-        was_just_moved = robot is self.robot and evidence.time - self.stopped_at < _LETTING_GO_SECONDS
-        if robot is not self.tumbled:
-            self.tumble_due = costs.TUMBLE + costs.TUMBLE_UNMOVED * (not was_just_moved)
-            aside = abs(spots[0].place - middle(cell_at(spots[0].place)))
-            self.tumble_due += costs.TUMBLE_CENTRED * max(0.0, 1 - aside / 0.45)
-        due = min(cost - lying, self.tumble_due)
-        self.tumbled, self.tumble_due = robot, self.tumble_due - due
-        return due + lying
+        is_let_go = robot is self.robot and evidence.time - self.stopped_at < _LETTING_GO_SECONDS
+        due = (
+            self.tumble.due if self.tumble and self.is_lying(robot) else _price_of_tumble(spots[0], is_let_go)
+        )
+        paid = min(cost - lying, due)
+        self.tumble = Tumble(robot, due - paid)
+        return paid + lying
 
     def _drops_marker(self, robot: Color, place: complex, evidence: Evidence) -> bool:
         for spot in self.spots(robot, evidence):
@@ -226,10 +230,8 @@ class Guess:
         expected = self.place + self.grip
         hand = evidence.hand_near(expected)
         most = (costs.NO_HAND_IN_CROWD if evidence.is_crowded else costs.NO_HAND) * evidence.weight
-        is_seen = any(
-            spot.is_clear and abs(spot.place - self.place) < 0.6 for spot in self.spots(self.robot, evidence)
-        )
-        if is_seen and moving:
+        spots = [spot for spot in self.spots(self.robot, evidence) if abs(spot.place - self.place) < 0.6]
+        if moving and any(spot.is_clear for spot in spots):
             most = costs.NO_HAND_AT_SEEN_ROBOT * evidence.weight
             self.loosen_grip(costs.GRIP_DRIFT_CELL)
         if not moving:
@@ -238,9 +240,7 @@ class Guess:
             self.cost += most if evidence.covers(self.place) else costs.PLAINLY_LET_GO * evidence.weight
             return
         gap = hand.place - expected
-        if not moving and any(
-            abs(spot.place - self.place) < 0.6 for spot in self.spots(self.robot, evidence)
-        ):
+        if not moving and spots:
             self._witness()
         if not hand.whole:
             self.loosen_grip(costs.PART_HAND_DRIFT_CELL * min(hand.step, 2.0))

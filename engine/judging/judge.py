@@ -15,6 +15,7 @@ from engine.judging.blind_spots import BlindSpots, has_room_to_turn
 from engine.judging.budget import Budget
 from engine.judging.evidence import Evidence
 from engine.judging.guess import Guess
+from engine.judging.rests import Rests
 from engine.judging.sighting import Sighting
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
 from engine.judging.watch import Watch
@@ -50,6 +51,7 @@ class Judge:
         self._watch = Watch(puzzle.robots)
         self._bare_markers = BareMarkers(puzzle.robots)
         self._blind_spots = BlindSpots(puzzle.robots)
+        self._rests = Rests()
         self._beam = Beam(Story.begin(puzzle, rules, bid), self._watch, self._budget)
         self._last: Sighting | None = None
         self._changed_at = -math.inf
@@ -94,6 +96,7 @@ class Judge:
         for before, frame in pairwise((last, *frames, sighting)):
             evidence = Evidence(frame, before, min(step, _LONGEST_FRAME), self._puzzle.robots)
             self._bare_markers.remove_from(evidence)
+            self._rests.add_to(evidence)
             self._watch.see(evidence)
             self._blind_spots.see(evidence)
             evidence.long_from_home = self._watch.long_from_home

@@ -118,7 +118,9 @@ def _blended(odds: float, new: float) -> float:
 
 def _find_of(track: _Track, finds: list[Find]) -> Find | None:
     near = (find for find in finds if abs(find.place - track.grip) < _SAME_HAND)
-    return max(near, key=lambda find: find.odds - _ODDS_CELL * abs(find.place - track.grip) ** 2, default=None)
+    return max(
+        near, key=lambda find: find.odds - _ODDS_CELL * abs(find.place - track.grip) ** 2, default=None
+    )
 
 
 def _distinct(tracks: list[_Track]) -> list[_Track]:

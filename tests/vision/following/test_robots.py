@@ -24,7 +24,7 @@ def finder():
 def places(finder, finds, arms, opinions):
     """`opinions` are the close-up's odds by place."""
     finds = {Color.RED: [Find(place, odds, 0.1, 0.8) for place, odds in finds.items()]}
-    glimpses = finder.glimpses(finds, arms, lambda _, place: (opinions[place], place))
+    glimpses = finder.glimpses(finds, arms, lambda _, place, __: (opinions[place], place))
     return [complex(glimpse.x, glimpse.y) for glimpse in glimpses]
 
 
