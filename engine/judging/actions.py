@@ -311,11 +311,12 @@ def _set_down(guess: Guess, cell: Cell) -> tuple[float, Story]:
     if cell == story.attempt.robots[robot]:
         return min(0.0, 4 * max(0.0, guess.farthest - _NUDGE) + costs.NUDGE - costs.CARRY), story
     for course in story.courses(robot):
-        if course.slide.end == cell and not story.is_home(robot, cell):
+        if course.slide.end == cell:
             left, top, right, bottom = guess.bounds
             width, length = sorted((right - left, bottom - top))
             is_hop = (
                 width <= _WIDEST_HOP and length <= course.length + _WIDEST_HOP and not course.slide.deflected
             )
-            return 0.0, (story if is_hop else story.doubted()).pushed(course.slide)
+            if not story.is_home(robot, cell) or (is_hop and not course.slide.fault):
+                return 0.0, (story if is_hop else story.doubted()).pushed(course.slide)
     return -costs.PUT_BACK_RELIEF * story.is_home(robot, cell), story.carried(robot, cell)

@@ -80,7 +80,7 @@ class BlindSpots:
         if shift > _ABOUT_A_CELL or strayed > _OFF_THE_ROBOT:
             is_away = abs(first - middle(cell)) < _ON_THE_ROBOT and not evidence.clear_cell(robot)
             self._shifts.setdefault((robot, cell), _Shift(first, place, is_away))
-        elif shift < _ASIDE and (robot, cell) in self._shifts:
+        elif shift < _SAME_REST and (robot, cell) in self._shifts:
             self._shifts[robot, cell] = self._shifts[robot, cell]._replace(is_away=False)
 
     def move_after_shift(self, story: Story, count: int) -> int | None:

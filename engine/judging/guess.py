@@ -135,6 +135,10 @@ class Guess:
         worth = self.stroke.worth(self.place, evidence)
         if self.is_at_rest:
             self._settle(self.stroke, worth or 0.0, evidence)
+        elif self.doing is Doing.CARRYING:
+            if worth is not None and abs(self.velocity) < costs.STILL_STEP:
+                self.cost += costs.PAUSE_IN_THE_AIR
+                self.set_off(evidence)
         elif worth is not None and self.course and self.along < self.course.length - _AT_A_CELL:
             self.cost += costs.PAUSE * (not self.course.turns_near(self.along, _AT_A_CELL)) - worth
             self.rested_at = evidence.rests[0].time
