@@ -29,8 +29,8 @@ def run_network(name: str, patches: np.ndarray) -> np.ndarray:
 
 
 def run_batch(name: str, inputs: np.ndarray) -> np.ndarray:
-    """Each size of batch has its own copy of the network, so following a try never waits for a reading."""
-    network, one_at_a_time = _load(name, len(inputs))
+    """Each shape of batch has its own copy of the network, so following a try never waits for a reading."""
+    network, one_at_a_time = _load(name, inputs.shape)
     with one_at_a_time:
         network.setInput(inputs)
         return network.forward()
@@ -42,7 +42,7 @@ def probabilities(logits: np.ndarray) -> np.ndarray:
 
 
 @cache
-def _load(name: str, _batch: int) -> tuple[cv2.dnn.Net, threading.Lock]:
+def _load(name: str, _shape: tuple[int, ...]) -> tuple[cv2.dnn.Net, threading.Lock]:
     # From memory, since OpenCV cannot open every path that Python can.
     weights = np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8)
     return cv2.dnn.readNetFromONNX(weights), threading.Lock()

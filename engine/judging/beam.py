@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable, Iterator
 
 from engine.judging import costs, gaps
@@ -74,9 +73,9 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
             continue
         scene = guess.scene()
         # Guesses at the same scene pay alike from now on, so one that is far behind stays so.
-        prospects = states.setdefault((scene, guess.story.state), [])
-        if guess.cost < scenes.get(scene, math.inf) + _HOPELESS and _adds_to(prospects, guess):
-            scenes.setdefault(scene, guess.cost)
+        if guess.cost >= scenes.setdefault(scene, guess.cost) + _HOPELESS:
+            continue
+        if _adds_to(states.setdefault((scene, guess.story.state), []), guess):
             kept.append(guess)
             if is_spare:
                 spares[kind] -= 1

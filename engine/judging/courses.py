@@ -14,7 +14,10 @@ def middle(cell: Cell) -> complex:
 
 
 def cell_at(place: complex) -> Cell:
-    return min(max(int(place.real), 0), SIZE - 1), min(max(int(place.imag), 0), SIZE - 1)
+    x, y = int(place.real), int(place.imag)
+    if 0 <= x < SIZE and 0 <= y < SIZE:
+        return x, y
+    return min(max(x, 0), SIZE - 1), min(max(y, 0), SIZE - 1)
 
 
 class Course:

@@ -81,7 +81,7 @@ class Evidence:
         self.hands_troubled_at = self.time
         """When there was last no hand to be seen, or only part of one."""
         self.covered = sighting.covered
-        self._standing: dict[tuple[Color, complex], bool] = {}
+        self._standing: dict[tuple[Color, complex], tuple[float, bool]] = {}
         self._homes = {robot: middle(cell) for robot, cell in homes.items()}
         self._below_camera = complex(*sighting.camera[:2])
         self._camera_height = sighting.camera[2]
@@ -136,16 +136,18 @@ class Evidence:
             return gap
         return gap - lean * min(max((gap / lean).real, 0.0), costs.HIGHEST_HOP)
 
-    def is_plainly_standing(self, robot: Color, place: complex) -> bool:
-        """Whether it is seen there and nowhere else. Most guesses ask the same, so the answer is kept."""
+    def standing(self, robot: Color, place: complex) -> tuple[float, bool]:
+        """What it costs that the robot stands there, and whether it shows. Most guesses ask the same."""
         known = self._standing.get((robot, place))
         if known is None:
-            cost = self.robot_cost(robot, self.spots[robot], place)
-            known = self._standing[robot, place] = cost == 0 and self.shows(robot, place)
+            known = self.robot_cost(robot, self.spots[robot], place), self.shows(robot, place)
+            self._standing[robot, place] = known
         return known
 
     def robot_cost(self, robot: Color, spots: list[Spot], place: complex, *, moving: bool = False) -> float:
         """One of `spots` may be the robot at this place. The others are strays."""
+        if not spots:
+            return self._missing_cost(robot, place) * self.weight
         strays = sum(spot.stray_cost for spot in spots)
         best = strays + self._missing_cost(robot, place) * self.weight
         for spot in spots:

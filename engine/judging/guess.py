@@ -163,30 +163,33 @@ class Guess:
 
     def weigh(self, evidence: Evidence, heading: complex = 0j) -> None:
         """Pay for what this frame shows. With a `heading`, the hand alone says how far the robot has slid."""
-        story = self.story
-        for robot, standing in story.places.items():
-            in_hand = robot is self.robot and self.doing is not Doing.NOTHING
-            if in_hand and self.doing is Doing.LOST:
+        in_hand = None if self.doing is Doing.NOTHING else self.robot
+        for robot, place in self.story.places.items():
+            if robot is not in_hand:
+                self._weigh_standing(robot, place, evidence)
+            elif self.doing is Doing.HOLDING:
+                self._weigh_standing(robot, place, evidence)
+                self._weigh_hand(evidence, heading, moving=False)
+            elif self.doing is Doing.LOST:
                 self.cost += sum(spot.stray_cost for spot in self.spots(robot, evidence))
-                continue
-            if not (in_hand or self.markers or self.tumble) and evidence.is_plainly_standing(robot, standing):
-                self._confirm(robot)
-                continue
-            moving = in_hand and self.doing is not Doing.HOLDING
-            place = self.place if in_hand else standing
-            cost = evidence.robot_cost(robot, self.spots(robot, evidence), place, moving=moving)
-            if cost > costs.STRAY_GLIMPSE / 4 and self._drops_marker(robot, place, evidence):
+            else:
+                cost = evidence.robot_cost(robot, self.spots(robot, evidence), self.place, moving=True)
+                self.cost += (
+                    costs.DROPPED_MARKER if self._drops_marker(robot, self.place, cost, evidence) else cost
+                )
+                self._weigh_hand(evidence, heading, moving=True)
+
+    def _weigh_standing(self, robot: Color, place: complex, evidence: Evidence) -> None:
+        cost, shows = evidence.standing(robot, place)
+        if self.markers:
+            cost = evidence.robot_cost(robot, self.spots(robot, evidence), place)
+        if cost or self.tumble:
+            if self._drops_marker(robot, place, cost, evidence):
                 cost = costs.DROPPED_MARKER
-            elif not moving and (cost > costs.TUMBLED_FRAME or self.is_lying(robot)):
+            elif cost > costs.TUMBLED_FRAME or self.is_lying(robot):
                 cost = self._tumble_cost(robot, place, cost, evidence)
             self.cost += cost
-            if not moving:
-                self._note_standing(robot, standing, cost, evidence)
-            if in_hand:
-                self._weigh_hand(evidence, heading, moving)
-
-    def _note_standing(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> None:
-        if evidence.shows(robot, place):
+        if shows:
             self._confirm(robot)
         elif cost and not evidence.spots[robot]:
             self.missed = {**self.missed, robot: self.missed.get(robot, 0.0) + cost}
@@ -214,7 +217,9 @@ class Guess:
         self.tumble = Tumble(robot, due - paid)
         return paid + lying
 
-    def _drops_marker(self, robot: Color, place: complex, evidence: Evidence) -> bool:
+    def _drops_marker(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> bool:
+        if cost <= costs.STRAY_GLIMPSE / 4:
+            return False
         for spot in self.spots(robot, evidence):
             if spot.maybe_marker and abs(spot.place - place) > _MARKER_APART:
                 trail = self.story.trails.get(robot, 0)
@@ -226,7 +231,7 @@ class Guess:
                     return True
         return False
 
-    def _weigh_hand(self, evidence: Evidence, heading: complex, moving: bool) -> None:
+    def _weigh_hand(self, evidence: Evidence, heading: complex, *, moving: bool) -> None:
         """A Kalman filter follows the grip, so a steady offset is paid for once and not in every frame."""
         if evidence.is_blind:
             self.cost += costs.BLIND * evidence.weight

@@ -18,7 +18,7 @@ from vision.following.counting import arms_in, grips_in, robots_in
 from vision.following.hands import HandFollower
 from vision.following.plan import CELL, SIDE, Pixels, Point, Projection, middle, to_pixel
 from vision.following.robots import ARM_REACH, RobotFinder
-from vision.following.votes import CHANNELS, cast_votes, write_plans, write_surroundings
+from vision.following.voting import Voting
 
 _STILL_LEVELS = 12
 _TABLE_SLIP = 0.1
@@ -45,7 +45,7 @@ class Tracker:
         self.view = view
         self._follower = BoardFollower(view, image)
         self._projection = Projection(view)
-        self._planes = np.zeros((CHANNELS, SIDE, SIDE), np.float32)
+        self._voting = Voting()
         self._arms = np.zeros((SIDE, SIDE), np.uint8)
         self._hands = HandFollower()
         homes = {robot: middle(cell) for robot, cell in robots.items()}
@@ -75,17 +75,21 @@ class Tracker:
         self._background = Background(self._projection.plan(image))
         self._table, self._feet, self._background_at = self._projection, feet, time
         self._write_surroundings()
+        self._crop_background()
+
+    def _crop_background(self) -> None:
+        self._before = self._projection.cropped(self._background.picture)
+        self._voting.forget()
 
     def _write_surroundings(self) -> None:
         homes = to_pixel(np.array(list(self._feet.values())))
-        write_surroundings(self._planes, self._projection.leans(), homes)
+        self._voting.set_surroundings(self._projection.leans(), homes)
 
     def _look(self, image: Pixels, time: float) -> Sighting:
         plan, register = self._levelled_plan(image, time)
         if register < _LEAST_REGISTER:
             return Sighting.blind(time)
-        write_plans(self._planes, plan, self._projection.cropped(self._background.picture))
-        votes = cast_votes(self._planes)
+        votes = self._voting.cast(plan, self._before)
         self._arms = arms_in(votes)
         close_up = CloseUp(image, self.view, self._background, self._arms)
         glimpses = self._robots.glimpses(robots_in(votes, self._feet), self._arms, close_up.judge)
@@ -107,6 +111,7 @@ class Tracker:
         if np.abs(self.view.corners - self._table.view.corners).max() > _TABLE_SLIP * self.view.cell_pixels:
             self._background.keep_table_still(self._projection.homography_to(self._table), plan)
             self._table = self._projection
+            self._crop_background()
         register = self._background.register(plan)
         if not is_checked and register < _IN_REGISTER and self._follow_board(image, time):
             return self._levelled_plan(image, time)
@@ -121,6 +126,7 @@ class Tracker:
         camera, self._projection = self._projection.camera, Projection(view)
         if camera != self._projection.camera:
             self._write_surroundings()
+        self._crop_background()
         return True
 
     def _covered(self) -> int:

@@ -6,8 +6,7 @@ It sees the plan beside the plan from before the try, and gives a vote for each 
 import cv2
 import numpy as np
 
-from vision.following.plan import CELL, MARGIN, SIDE, Pixels
-from vision.networks import run_batch
+from vision.following.plan import CELL, SIDE, Pixels
 
 STRIDE = 8
 STEP = STRIDE / CELL
@@ -18,8 +17,6 @@ WINDOW = SIDE - 3 * STRIDE
 """The side of the part of the plan that is looked at. It leaves out table on which nothing happens."""
 
 _HOME_MARK = 4.0
-_CHANGED = 0.4
-_NOTHING = -9.0
 
 
 class Vote:
@@ -53,22 +50,3 @@ def write_plans(planes: Pixels, plan: Pixels, before: Pixels) -> None:
     for channel, (now, then) in enumerate(zip(cv2.split(plan), cv2.split(before), strict=True)):
         planes[channel] = cv2.addWeighted(now, 1 / 64, now, 0, -2, dtype=cv2.CV_32F)
         planes[3 + channel] = cv2.addWeighted(now, 1 / 32, then, -1 / 32, 0, dtype=cv2.CV_32F)
-
-
-def cast_votes(planes: Pixels) -> Pixels:
-    """A row for each output, and a column for each square of the plan."""
-    changed = np.abs(planes[4, ::4, ::4]) > _CHANGED
-    top, left = (_squares_left_out(changed.sum(axis)) for axis in (1, 0))
-    seen = planes[None, :, top * STRIDE :, left * STRIDE :][..., :WINDOW, :WINDOW]
-    votes = np.full((Vote.COUNT, SIDE // STRIDE, SIDE // STRIDE), _NOTHING, np.float32)
-    votes[Vote.NO_ROBOT] = 0
-    outputs = run_batch("following", np.ascontiguousarray(seen))[0]
-    votes[:, top:, left:][:, : WINDOW // STRIDE, : WINDOW // STRIDE] = outputs
-    return votes.reshape(Vote.COUNT, -1)
-
-
-def _squares_left_out(changes: Pixels) -> int:
-    """At the start of an axis: the more has changed on that side of the board, the fewer."""
-    table = MARGIN * CELL // 4
-    before, after = (int(part.sum()) + table for part in (changes[:table], changes[-table:]))
-    return round((SIDE - WINDOW) // STRIDE * after / (before + after))

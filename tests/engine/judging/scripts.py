@@ -54,6 +54,12 @@ class Script:
         self._hand = None
         return self.wait(seconds)
 
+    def knock_over(self, shift):
+        """Let go, so that the robot falls and seems to stand this far from its place."""
+        self.places[self._held] += shift
+        self._held = None
+        return self
+
     def play(self, moves):
         """Such as "red C1 F1, blue A4": each robot is taken, moved without letting go, and left."""
         for robot, *cells in map(str.split, moves.split(",")):

@@ -52,3 +52,10 @@ def test_a_robot_lost_in_a_shadow_is_hidden_until_a_hand_may_have_taken_it():
     assert list(robots.shaded([], [Hand(14, 14)], arms)) == [(4, 4)]
     assert list(robots.shaded([], [Hand(5, 5)], arms)) == []
     assert list(robots.shaded([], [Hand(14, 14)], arms)) == []
+
+
+def test_the_close_up_is_told_which_robots_surely_stand_elsewhere():
+    robots, asked = RobotFinder({Color.GREEN: (4.5, 4.5), Color.BLACK: (1.5, 1.5)}), []
+    finds = {Color.GREEN: [Find(HOME, 8, 0.1, 1)], Color.BLACK: [Find(AWAY, 1, 0.1, 1)]}
+    robots.glimpses(finds, NO_ARMS, lambda *question: asked.append(question) or (0, AWAY))
+    assert (Color.BLACK, AWAY, {Color.GREEN}) in asked
