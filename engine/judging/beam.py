@@ -18,7 +18,8 @@ _DEPTH = 34.0
 _RESERVED = 6
 """Further places for guesses without a fault, so that a legal story outlives a bad stretch of frames."""
 _SET_DOWN = "just after a robot was carried"
-_SPARES: dict[Hashable, int] = {Doing.LOST: 1, Doing.CARRYING: 4, _SET_DOWN: 2}
+_ACCOUNTING = "with a place for the robot that the best guess is missing"
+_SPARES: dict[Hashable, int] = {Doing.LOST: 1, Doing.CARRYING: 4, _SET_DOWN: 2, _ACCOUNTING: 4}
 """Further places for guesses that begin dear and pay off late."""
 _LOSING = 2
 _PROSPECTS = 2
@@ -66,8 +67,7 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
     for guess in forks:
         if guess.cost > forks[0].cost + _DEPTH:
             break
-        moves = guess.story.moves
-        kind = _SET_DOWN if guess.is_at_rest and moves and moves[-1].direction is None else guess.doing
+        kind = _kind_of(guess, forks[0])
         is_spare = spares.get(kind, 0) > 0
         if len(kept) >= _WIDTH + _RESERVED * (guess.story.ending != "failure") and not is_spare:
             continue
@@ -80,6 +80,14 @@ def _likeliest(forks: list[Guess]) -> list[Guess]:
             if is_spare:
                 spares[kind] -= 1
     return kept
+
+
+def _kind_of(guess: Guess, best: Guess) -> Hashable:
+    if not guess.is_at_rest:
+        return guess.doing
+    if guess.story.moves and guess.story.moves[-1].direction is None:
+        return _SET_DOWN
+    return _ACCOUNTING if best.missed and not guess.missed else guess.doing
 
 
 def _adds_to(prospects: list[Hashable], guess: Guess) -> bool:

@@ -34,7 +34,7 @@ class _Shift(NamedTuple):
     def is_part_of(self, move: Move) -> bool:
         start, end = middle(move.start), middle(move.end)
         is_alike = abs(self.end - self.start - (end - start)) < _ALIKE + _ALIKE_CELL * abs(end - start)
-        return is_alike and abs(self.start - start) < _ON_THE_ROBOT
+        return is_alike and abs(self.start - start) < _ON_THE_ROBOT * min(2, abs(end - start))
 
 
 class BlindSpots:
@@ -80,7 +80,7 @@ class BlindSpots:
         if shift > _ABOUT_A_CELL or strayed > _OFF_THE_ROBOT:
             is_away = abs(first - middle(cell)) < _ON_THE_ROBOT and not evidence.clear_cell(robot)
             self._shifts.setdefault((robot, cell), _Shift(first, place, is_away))
-        elif shift < _SAME_REST and (robot, cell) in self._shifts:
+        elif shift < _ALIKE and (robot, cell) in self._shifts:
             self._shifts[robot, cell] = self._shifts[robot, cell]._replace(is_away=False)
 
     def move_after_shift(self, story: Story, count: int) -> int | None:

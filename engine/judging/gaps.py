@@ -45,7 +45,7 @@ def searches(lost: Guess, evidence: Evidence, watch: Watch, budget: Budget) -> I
         and watch.stands_on(lost.robot, cell, evidence.seconds / 2)
     ):
         moves, story = _fill(lost, cell, evidence.time - lost.placed_at, watch, budget)
-        found = lost.fork(costs.LOST_MOVE * min(moves, _DEAREST_FILL))
+        found = lost.fork(costs.LOST_MOVE * moves)
         found.doing = Doing.NOTHING
         found.tell(story)
         found.weigh(evidence)
@@ -72,14 +72,14 @@ def _fill(lost: Guess, cell: Cell, seconds: float, watch: Watch, budget: Budget)
         story = story if len(slides) == 1 else story.doubted()
         for slide in slides:
             story = story.pushed(slide, seen=False)
-        return len(slides), story
+        return min(len(slides), _DEAREST_FILL), story
     # A robot that was knocked may lie a cell away.
     is_far = max(abs(cell[0] - start[0]), abs(cell[1] - start[1])) > 1
     # The fifth robot is the one that something else may be taken for.
     is_certain = alone and is_far and robot is not Color.BLACK
     if not slides and is_certain and possible <= _LONGEST_FILL and not budget.is_spent:
         return _DEAREST_FILL, story.leapt(robot, cell)
-    return _DEAREST_FILL, story.appeared(robot, cell)
+    return _DEAREST_FILL + costs.NO_LEGAL_WAY * (is_far and robot is not Color.BLACK), story.appeared(robot, cell)
 
 
 def _fewest_slides(
