@@ -18,7 +18,8 @@ _CREEP = 0.17
 """A slide of a cell or two is so slow that the grip would take it up before it had set off."""
 _NEAR_STOP = 1.8
 _BRAKING_STEP = 2.0
-_PAST_OBSTACLE = 0.5
+_PAST_OBSTACLE = 0.2
+"""Any more, and the grip would take up a slow overshoot of one cell."""
 _WOBBLE, _ON_COURSE = 0.25, 0.5
 _WIDEST_HOP = 2.0
 _NUDGE = 0.6

@@ -20,6 +20,7 @@ _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
 _WITNESS_DISTANCE, _PASSING_DISTANCE = 1.5, 0.5
 """From a stop, for a hand that slows down there and for one that does not: that may be cutting the corner."""
+_RESTING_DISTANCE = 2.0
 _SLOWING_STEP = 0.7
 _STEADY_DISTANCE, _OFF_CENTRE = 0.3, 0.45
 _STRETCH = 4
@@ -149,7 +150,7 @@ class Guess:
         if worth > stroke.earned:
             self.cost -= worth - stroke.earned
             self.stroke, self.rested_at = stroke._replace(earned=worth), evidence.rests[0].time
-        is_near = any(abs(rest.place - self.place) < _WITNESS_DISTANCE for rest in evidence.rests)
+        is_near = any(abs(rest.place - self.place) < _RESTING_DISTANCE for rest in evidence.rests)
         if is_near or worth > stroke.staked + _BORNE_OUT:
             self._witness()
 

@@ -157,7 +157,7 @@ class Judge:
             return words.unsure_of_move(story, moves, number) if number else words.unsure(moves)
         if story.ruling is None:
             return words.unfinished(story, moves)
-        if story.ending != "failure" and (guessed := story.doubtful_move or _unwitnessed_move(best)):
+        if story.ending != "failure" and (guessed := _guessed_move(best)):
             return words.unsure_of_move(story, moves, guessed)
         if hidden := self._move_in_blind_spot(story, story.ruling):
             return words.unsure_of_move(story, moves, hidden)
@@ -188,10 +188,18 @@ def _moves(guess: Guess) -> tuple[Move, ...]:
     return tuple(moves)
 
 
-def _unwitnessed_move(guess: Guess) -> int | None:
-    """The first move that counts, at whose end neither the robot nor the hand was seen."""
-    count = guess.story.ruling.number if guess.story.ruling else 0
-    return next((n + 1 for n in range(count) if not (guess.confirmed | guess.witnessed) >> n & 1), None)
+def _guessed_move(guess: Guess) -> int | None:
+    """The first move that counts and is a mere guess: neither the robot nor the hand was seen at its end.
+
+    Or the last, if its robot was not seen on the target and is next found beside it.
+    """
+    story = guess.story
+    count = story.ruling.number if story.ruling else 0
+    unseen = (n + 1 for n in range(count) if not (guess.confirmed | guess.witnessed) >> n & 1)
+    last = story.moves[count - 1]
+    after = next((move for move in story.moves[count:] if move.robot is last.robot), None)
+    is_beside = after and math.dist(after.end, last.end) < 2 and not guess.confirmed >> count - 1 & 1
+    return story.doubtful_move or next(unseen, count if is_beside else None)
 
 
 def _hangs_on(guess: Guess, robot: Color) -> bool:
