@@ -79,7 +79,9 @@ def _fill(lost: Guess, cell: Cell, seconds: float, watch: Watch, budget: Budget)
     is_certain = alone and is_far and robot is not Color.BLACK
     if not slides and is_certain and possible <= _LONGEST_FILL and not budget.is_spent:
         return _DEAREST_FILL, story.leapt(robot, cell)
-    return _DEAREST_FILL + costs.NO_LEGAL_WAY * (is_far and robot is not Color.BLACK), story.appeared(robot, cell)
+    return _DEAREST_FILL + costs.NO_LEGAL_WAY * (is_far and robot is not Color.BLACK), story.appeared(
+        robot, cell
+    )
 
 
 def _fewest_slides(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from engine.judging import Glimpse, Hand
@@ -18,7 +18,7 @@ SecondOpinion = Callable[[Color, complex, Collection[Color]], tuple[float, compl
 # Lengths are in cells, and odds are logarithms.
 _OVERHANG = 0.8
 """By which a held robot may be off the board."""
-_SAME_PLACE, _APART = 0.4, 2.0
+_SAME_PLACE, _ROBOT_WIDTH, _APART = 0.4, 0.65, 2.0
 _HAND_REACH, _SHADOW_REACH = 3.0, 3.0
 ARM_REACH = 0.7
 """Within this of an arm, a robot may well be overlooked."""
@@ -65,7 +65,10 @@ class RobotFinder:
                 odds = find.odds
             elif close_ups and (not handicap or find.odds > 0 or find.share > _WHOLE):
                 close_ups -= 1
-                second, foot = close_up(robot, place, self._others_far_from(place, robot, weighed))
+                others = _sure_places(weighed, robot)
+                place = place if handicap else _clear_of(place, others.values())
+                elsewhere = {other for other, at in others.items() if abs(at - place) > _APART}
+                second, foot = close_up(robot, place, elsewhere)
                 odds, place = odds + second, (place + 2 * foot) / 3 if second > _CLOSE_UP_PLACES else place
             weighed[robot].append(find._replace(place=place, odds=odds))
         return tuple(chain(*(self._likeliest(robot, own) for robot, own in weighed.items())))
@@ -88,11 +91,6 @@ class RobotFinder:
         near = (find for find in finds if abs(find.place - known) < _SAME_PLACE)
         return next((find for find in near if find.odds > max(finds[0].odds - _CLEAR_LEAD, -1)), None)
 
-    @staticmethod
-    def _others_far_from(place: complex, own: Color, weighed: Mapping[Color, Sequence[Find]]) -> set[Color]:
-        sure = ((robot, find) for robot, finds in weighed.items() for find in finds if find.odds > _SURE)
-        return {robot for robot, find in sure if abs(find.place - place) > _APART} - {own}
-
     def _handicap(self, robot: Color, place: complex, arms: Pixels) -> float:
         if not touches(arms, place, ARM_REACH):
             return 0.0
@@ -112,3 +110,16 @@ class RobotFinder:
             in_sight = min(1.0, max(0.05, share)) / (1 + math.exp(-odds))
             x, y, share, spread = (round(n, 2) for n in (place.real, place.imag, in_sight, error))
             yield Glimpse(robot, x, y, share, spread, maybe_marker=len(likely) > 1)
+
+
+def _sure_places(weighed: Mapping[Color, Sequence[Find]], but_for: Color) -> dict[Color, complex]:
+    others = ((robot, find) for robot, finds in weighed.items() if robot is not but_for for find in finds)
+    return {robot: find.place for robot, find in others if find.odds > _SURE}
+
+
+def _clear_of(place: complex, robots: Iterable[complex]) -> complex:
+    """A faint find is drawn towards a plain robot beside it, though two cannot stand so close."""
+    for robot in robots:
+        if _SAME_PLACE / 2 < abs(place - robot) < _ROBOT_WIDTH:
+            return robot + (place - robot) / abs(place - robot)
+    return place

@@ -59,3 +59,10 @@ def test_the_close_up_is_told_which_robots_surely_stand_elsewhere():
     finds = {Color.GREEN: [Find(HOME, 8, 0.1, 1)], Color.BLACK: [Find(AWAY, 1, 0.1, 1)]}
     robots.glimpses(finds, NO_ARMS, lambda *question: asked.append(question) or (0, AWAY))
     assert (Color.BLACK, AWAY, {Color.GREEN}) in asked
+
+
+def test_a_faint_robot_that_seems_to_stand_in_a_plain_one_is_looked_for_beside_it():
+    robots = RobotFinder({Color.GREEN: (4.5, 4.5), Color.BLACK: (5.5, 4.5)})
+    finds = {Color.GREEN: [Find(HOME, 8, 0.1, 1)], Color.BLACK: [Find(HOME + 0.4, 0.5, 0.1, 1)]}
+    glimpses = robots.glimpses(finds, NO_ARMS, lambda _, place, __: (5 if place.real > 5.2 else -6, place))
+    assert {glimpse.robot: glimpse.x for glimpse in glimpses} == {Color.GREEN: 4.5, Color.BLACK: 5.5}
