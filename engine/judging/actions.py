@@ -61,7 +61,7 @@ def _grabs(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
         hand = evidence.hand_near(place)
         if hand or (evidence.covers(place) and (evidence.is_crowded or not evidence.hands)):
             held = guess.fork(costs.GRAB + _haste_cost(evidence.speed(hand)))
-            held.slowest, held.stroke = 0.0, None
+            held.slowest, held.stroke, held.came_by = 0.0, None, None
             held.rested_at = evidence.time - 1.5 * evidence.seconds
             held.place, held.steadiness = place, 0.0
             if robot is not guess.robot:
@@ -78,6 +78,7 @@ def _taken_unseen(guess: Guess, robot: Color, evidence: Evidence, limit: float) 
     taken.doing, taken.robot, taken.place = Doing.HOLDING, robot, guess.story.places[robot]
     taken.placed_at = evidence.time - 2 * evidence.seconds
     taken.along = taken.farthest = taken.slowest = 0.0
+    taken.came_by = None
     taken.loosen_grip(costs.GRIP_VARIANCE)
     return _departures(taken, evidence, limit)
 
@@ -136,6 +137,7 @@ def _departures(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gues
         may_be_unseen = is_hidden and course.length == 1
         if not shifts or may_be_unseen or any((shift / heading).real >= least for shift in shifts):
             goes_on = last and (last.robot, last.heading) == (guess.robot, course.slide.direction)
+            goes_on = goes_on or guess.came_by is course.slide.direction
             leaving = guess.fork(costs.MOVE + haste + costs.SAME_WAY_AGAIN * bool(goes_on))
             leaving.doing, leaving.course = Doing.SLIDING, course
             leaving.set_off(evidence)
@@ -256,13 +258,16 @@ def _stop_on(course: Course, steps: int, guess: Guess, cost: float, evidence: Ev
     # A move from a cell on which the robot was plainly not standing is only the least bad account.
     is_far_fetched = guess.missed.get(guess.robot, 0.0) > costs.PLAINLY_MISSING
     story = guess.story.doubted() if is_far_fetched else guess.story
-    return _stop(guess, cost, story.slid(course, steps, seen=was_followed), evidence)
+    stopped = _stop(guess, cost, story.slid(course, steps, seen=was_followed), evidence)
+    stopped.came_by = course.slide.direction if not course.slide.deflected else None
+    return stopped
 
 
 def _stop(guess: Guess, cost: float, story: Story, evidence: Evidence) -> Guess:
     hurry = max(0.0, costs.UNHURRIED_SECONDS - (evidence.time - guess.stopped_at))
     stopped = guess.fork(cost + costs.HURRY_SECOND * hurry)
     stopped.stopped_at, stopped.slowest = evidence.time, costs.FAST_STEP
+    stopped.came_by = None
     stopped.tell(story)
     stopped.steadiness = min(guess.steadiness, costs.STEADY_MOST - costs.STEADY_AGAIN)
     if stopped.stroke:

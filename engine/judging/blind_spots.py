@@ -74,7 +74,9 @@ class BlindSpots:
         shift, strayed = abs(place - first), abs(place - middle(cell)) - abs(first - middle(cell))
         if is_still and shift < _SAME_REST:
             self._rests[robot] = first, seconds + evidence.seconds
-        elif seconds < _IN_PASSING_SECONDS and strayed < -_SAME_REST:
+        elif strayed < -_SAME_REST and (
+            seconds < _IN_PASSING_SECONDS or abs(place - middle(cell)) < _ABOUT_A_CELL
+        ):
             self._rests[robot] = place, evidence.seconds * is_still  # The hand was still coming down.
             return
         if shift > _ABOUT_A_CELL or strayed > _OFF_THE_ROBOT:

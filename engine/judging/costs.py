@@ -34,7 +34,7 @@ BACKWARDS_CELL = 0.5
 NUDGE = 1.0
 PAUSE = 5.5
 """A rest in mid-slide, but for one on a barrier. The stroke to it fits anywhere, and wins much back."""
-PAUSE_IN_THE_AIR, STILL_STEP = 3.0, 0.15
+PAUSE_IN_THE_AIR = 3.0
 TAKE_BACK_FROM_OBSTACLE = 12.0
 """In full if the slide got all the way, and not at all if it turned a cell before."""
 DROPPED_MARKER = 5.0

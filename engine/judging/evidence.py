@@ -42,6 +42,7 @@ class Rest(NamedTuple):
     place: complex
     time: float
     variance: float
+    is_still: bool
 
 
 class Evidence:

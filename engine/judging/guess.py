@@ -14,7 +14,7 @@ from engine.judging.evidence import Evidence, Spot
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
 from engine.judging.strokes import Stroke
-from engine.pieces import Color
+from engine.pieces import Color, Direction
 
 _MARKER_SLACK = 0.7
 _MARKER_APART = 1.3
@@ -22,7 +22,7 @@ _WITNESS_DISTANCE, _PASSING_DISTANCE = 1.5, 0.5
 """From a stop, for a hand that slows down there and for one that does not: that may be cutting the corner."""
 _RESTING_DISTANCE = 2.0
 _SLOWING_STEP = 0.7
-_STEADY_DISTANCE, _OFF_CENTRE = 0.3, 0.45
+_STEADY_DISTANCE, _OFF_CENTRE, _ROLLED = 0.3, 0.45, 0.7
 _STRETCH = 4
 _BORNE_OUT = 1.5
 _AT_A_CELL = 0.45
@@ -42,6 +42,7 @@ class Doing(Enum):
 
 class Tumble(NamedTuple):
     robot: Color
+    place: complex
     due: float
     """What it may yet cost that this robot has been knocked over."""
 
@@ -72,6 +73,8 @@ class Guess:
     grip_variance = complex(costs.GRIP_VARIANCE, costs.GRIP_VARIANCE)
     """Along x, and along y."""
     stopped_at = -math.inf
+    came_by: Direction | None = None
+    """The heading with which the robot in the hand was last slid to a stop."""
     slowest = 0.0
     """The hand's least speed since the robot stopped."""
     steadiness = 0.0
@@ -136,11 +139,14 @@ class Guess:
         worth = self.stroke.worth(self.place, evidence)
         if self.is_at_rest:
             self._settle(self.stroke, worth or 0.0, evidence)
+        elif worth is None or not any(
+            rest.is_still for rest in evidence.rests if abs(rest.place - self.place) < costs.HAND_REACH
+        ):
+            return
         elif self.doing is Doing.CARRYING:
-            if worth is not None and abs(self.velocity) < costs.STILL_STEP:
-                self.cost += costs.PAUSE_IN_THE_AIR
-                self.set_off(evidence)
-        elif worth is not None and self.course and self.along < self.course.length - _AT_A_CELL:
+            self.cost += costs.PAUSE_IN_THE_AIR
+            self.set_off(evidence)
+        elif self.course and self.along < self.course.length - _AT_A_CELL:
             self.cost += costs.PAUSE * (not self.course.turns_near(self.along, _AT_A_CELL)) - worth
             self.rested_at = evidence.rests[0].time
             self.set_off(evidence)
@@ -210,12 +216,12 @@ class Guess:
         if cost <= lying:
             self.tumble = None if spots[0].is_whole and not cost else self.tumble
             return cost
-        is_let_go = robot is self.robot and evidence.time - self.stopped_at < _LETTING_GO_SECONDS
-        due = (
-            self.tumble.due if self.tumble and self.is_lying(robot) else _price_of_tumble(spots[0], is_let_go)
-        )
-        paid = min(cost - lying, due)
-        self.tumble = Tumble(robot, due - paid)
+        tumble = self.tumble
+        if not tumble or tumble.robot is not robot or abs(spots[0].place - tumble.place) > _ROLLED:
+            is_let_go = robot is self.robot and evidence.time - self.stopped_at < _LETTING_GO_SECONDS
+            tumble = Tumble(robot, spots[0].place, _price_of_tumble(spots[0], is_let_go))
+        paid = min(cost - lying, tumble.due)
+        self.tumble = tumble._replace(due=tumble.due - paid)
         return paid + lying
 
     def _drops_marker(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> bool:

@@ -8,7 +8,7 @@ from engine.judging import costs
 from engine.judging.evidence import Evidence, Fingers, Rest
 
 # In cells to a standard frame.
-_STILL_STEP, _FASTEST_REST = 0.08, 0.6
+_STILL_STEP, _FASTEST_PAUSE, _FASTEST_REST = 0.08, 0.2, 0.6
 _REMEMBERED_SECONDS = 0.55
 """Long enough to lift a robot for a hop, and set off."""
 
@@ -26,7 +26,7 @@ class Rests:
             self._troubled_at = evidence.time
         if last:
             ended = (h for h in self._slowing if last.speed(h) <= max(_STILL_STEP, _speed_near(h, evidence)))
-            evidence.rests = [Rest(hand.place, last.time, _variance(hand)) for hand in ended]
+            evidence.rests = [_rest_of(hand, last) for hand in ended]
             self._slowing = [hand for hand in evidence.hands if _is_slowing(hand, evidence, last)]
         self._recent = [rest for rest in self._recent if evidence.time - rest.time < _REMEMBERED_SECONDS]
         self._recent += evidence.rests
@@ -42,5 +42,6 @@ def _is_slowing(hand: Fingers, evidence: Evidence, last: Evidence) -> bool:
     return hand.step <= limit * evidence.weight
 
 
-def _variance(hand: Fingers) -> float:
-    return (hand.step / 2) ** 2 + costs.PART_HAND_VARIANCE * (not hand.whole)
+def _rest_of(hand: Fingers, evidence: Evidence) -> Rest:
+    variance = (hand.step / 2) ** 2 + costs.PART_HAND_VARIANCE * (not hand.whole)
+    return Rest(hand.place, evidence.time, variance, evidence.speed(hand) < _FASTEST_PAUSE)
