@@ -25,6 +25,8 @@ _WIDEST_HOP = 2.0
 _NUDGE = 0.6
 _LOOSE_GRIP = 2.0
 _APART = 2.0
+_AROUND = (-0.7, 0.0, 0.7)
+"""Where a carried robot may be set down, from where it seems to be: the grip shifts on the way."""
 
 _GRIP_MEMORY_SECONDS = 1.5
 
@@ -304,7 +306,7 @@ def _carries(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     yield carried
     step = abs(carried.place - guess.place)
     if step < evidence.weight and guess.farthest > 0:
-        for cell in {cell_at(carried.place + complex(x, y)) for x in (-0.3, 0.3) for y in (-0.3, 0.3)}:
+        for cell in {cell_at(carried.place + complex(x, y)) for x in _AROUND for y in _AROUND}:
             if guess.story.is_free(guess.robot, cell):
                 cost, story = _set_down(guess, cell)
                 if guess.cost + cost <= limit:

@@ -19,7 +19,7 @@ _RESERVED = 6
 """Further places for guesses without a fault, so that a legal story outlives a bad stretch of frames."""
 _SET_DOWN = "just after a robot was carried"
 _ACCOUNTING = "with a place for the robot that the best guess is missing"
-_SPARES: dict[Hashable, int] = {Doing.LOST: 1, Doing.CARRYING: 4, _SET_DOWN: 2, _ACCOUNTING: 4}
+_SPARES: dict[Hashable, int] = {Doing.LOST: 1, Doing.CARRYING: 4, _SET_DOWN: 3, _ACCOUNTING: 4}
 """Further places for guesses that begin dear and pay off late."""
 _LOSING = 2
 _PROSPECTS = 2
