@@ -8,9 +8,10 @@ from engine.judging import costs
 from engine.judging.courses import Course, cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.guess import Doing, Guess
+from engine.judging.setting_down import set_down
 from engine.judging.story import Story
 from engine.moves import Reason
-from engine.pieces import Cell, Color
+from engine.pieces import Color
 
 # In cells.
 _SET_OFF = 0.35
@@ -21,14 +22,12 @@ _BRAKING_STEP = 2.0
 _PAST_OBSTACLE = 0.2
 """Any more, and the grip would take up a slow overshoot of one cell."""
 _WOBBLE, _ON_COURSE = 0.25, 0.5
-_WIDEST_HOP = 2.0
-_NUDGE = 0.6
 _LOOSE_GRIP = 2.0
 _APART = 2.0
 _AROUND = (-0.7, 0.0, 0.7)
 """Where a carried robot may be set down, from where it seems to be: the grip shifts on the way."""
 
-_GRIP_MEMORY_SECONDS = 1.5
+_GRIP_MEMORY_SECONDS, _STALLED_SECONDS = 1.5, 0.15
 
 
 def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
@@ -41,10 +40,16 @@ def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gu
         yield _let_go(guess, evidence)
         yield from _grabs(guess, evidence, limit)
         yield from _departures(guess, evidence, limit)
-    elif guess.doing is Doing.SLIDING:
+    elif guess.doing is Doing.SLIDING and not _is_stalled(guess, evidence):
         yield from _slides(guess, evidence, limit)
     elif guess.doing is Doing.CARRYING:
         yield from _carries(guess, evidence, limit)
+
+
+def _is_stalled(guess: Guess, evidence: Evidence) -> bool:
+    """A slide that has not got going in plain sight. The guess that still holds the robot does as well."""
+    is_late = guess.stroke is not None and evidence.time - guess.stroke.time > _STALLED_SECONDS
+    return is_late and guess.farthest < _CREEP and _is_just_placed(guess, evidence)
 
 
 def _let_go(guess: Guess, evidence: Evidence) -> Guess:
@@ -110,13 +115,17 @@ def _clues(guess: Guess, evidence: Evidence) -> list[tuple[complex, bool]]:
     spots = [s for s in guess.spots(guess.robot, evidence) if abs(s.place - guess.place) < reach]
     clues = [(spot.place, True) for spot in spots]
     if not any(spot.is_clear and not spot.maybe_marker for spot in spots):
-        just_placed = evidence.time - guess.placed_at < 1.5 * evidence.seconds
+        just_placed = _is_just_placed(guess, evidence)
         for hand in evidence.hands:
             # A robot does not jump into another hand that was already there.
             farthest = min(reach, hand.step if just_placed else reach) + _LOOSE_GRIP
             if abs(hand.place - guess.grip - guess.place) < farthest:
                 clues.append((hand.place - guess.grip, False))
     return clues
+
+
+def _is_just_placed(guess: Guess, evidence: Evidence) -> bool:
+    return evidence.time - guess.placed_at < 1.5 * evidence.seconds
 
 
 def _reach(guess: Guess, evidence: Evidence) -> float:
@@ -308,23 +317,6 @@ def _carries(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Guess]:
     if step < evidence.weight and guess.farthest > 0:
         for cell in {cell_at(carried.place + complex(x, y)) for x in _AROUND for y in _AROUND}:
             if guess.story.is_free(guess.robot, cell):
-                cost, story = _set_down(guess, cell)
+                cost, story = set_down(guess, cell, evidence)
                 if guess.cost + cost <= limit:
                     yield _stop(guess, cost + _haste_cost(2 * step / evidence.weight), story, evidence)
-
-
-def _set_down(guess: Guess, cell: Cell) -> tuple[float, Story]:
-    """A lift that ends where it began is no move, and a wide hop to the end of a slide is that slide."""
-    story, robot = guess.story, guess.robot
-    if cell == story.attempt.robots[robot]:
-        return min(0.0, 4 * max(0.0, guess.farthest - _NUDGE) + costs.NUDGE - costs.CARRY), story
-    for course in story.courses(robot):
-        if course.slide.end == cell:
-            left, top, right, bottom = guess.bounds
-            width, length = sorted((right - left, bottom - top))
-            is_hop = (
-                width <= _WIDEST_HOP and length <= course.length + _WIDEST_HOP and not course.slide.deflected
-            )
-            if not story.is_home(robot, cell) or (is_hop and not course.slide.fault):
-                return 0.0, (story if is_hop else story.doubted()).pushed(course.slide)
-    return -costs.PUT_BACK_RELIEF * story.is_home(robot, cell), story.carried(robot, cell)

@@ -12,7 +12,7 @@ from engine.judging.guess import Doing, Guess
 from engine.judging.story import Story
 from engine.judging.watch import Watch
 
-_WIDTH = 28
+_WIDTH = 42
 _DEPTH = 34.0
 """Guesses that cost this much more than the best are dropped."""
 _RESERVED = 6

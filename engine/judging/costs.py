@@ -81,6 +81,7 @@ LOST_FRAME, LONG_LOST_FRAME, LONG_LOST_SECONDS = 1.5, 3.0, 2.5
 """In the end it is likelier that it stands unseen, and the other robots are followed again."""
 LOST_MOVE = 4.0
 NO_LEGAL_WAY = 1
+"""As many lost moves more, for a robot that turns up far away while the hands were watched."""
 
 # How precise things are.
 STANDING_SLACK = 0.4

@@ -81,6 +81,7 @@ class Evidence:
         self.recent_rests: Sequence[Rest] = ()
         self.hands_troubled_at = self.time
         """When there was last no hand to be seen, or only part of one."""
+        self.crowded_at = -math.inf
         self.covered = sighting.covered
         self._standing: dict[tuple[Color, complex], tuple[float, bool]] = {}
         self._homes = {robot: middle(cell) for robot, cell in homes.items()}

@@ -79,9 +79,8 @@ def _fill(lost: Guess, cell: Cell, seconds: float, watch: Watch, budget: Budget)
     is_certain = alone and is_far and robot is not Color.BLACK
     if not slides and is_certain and possible <= _LONGEST_FILL and not budget.is_spent:
         return _DEAREST_FILL, story.leapt(robot, cell)
-    return _DEAREST_FILL + costs.NO_LEGAL_WAY * (is_far and robot is not Color.BLACK), story.appeared(
-        robot, cell
-    )
+    was_watched = is_far and robot is not Color.BLACK and watch.hand_seen_at > lost.placed_at > watch.blind_at
+    return _DEAREST_FILL + costs.NO_LEGAL_WAY * was_watched, story.appeared(robot, cell)
 
 
 def _fewest_slides(

@@ -123,7 +123,8 @@ class Judge:
 
     def _rivals(self, ending: Hashable) -> list[Guess]:
         margin = costs.FAILURE_MARGIN if ending == "failure" else costs.SUCCESS_MARGIN
-        return [guess for guess in self._beam.guesses if guess.cost < margin]
+        close = (guess for guess in self._beam.guesses if guess.cost < margin)
+        return [guess for guess in close if not _only_doubts(guess.story, self._best.story)]
 
     def _early_verdict(self) -> Verdict | None:
         """With every robot in sight and at rest, later frames cost all stories the same."""
@@ -175,6 +176,12 @@ class Judge:
         ):
             return ruling.number
         return self._blind_spots.unseen_round_trip(story.moves[: ruling.number])
+
+
+def _only_doubts(story: Story, best: Story) -> bool:
+    """Whether it tells the very same moves, and is merely less sure that they were seen."""
+    is_same = [move[:4] for move in story.moves] == [move[:4] for move in best.moves]
+    return is_same and story.ending == "unsure" != best.ending
 
 
 def _moves(guess: Guess) -> tuple[Move, ...]:

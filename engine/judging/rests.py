@@ -16,7 +16,7 @@ _REMEMBERED_SECONDS = 0.55
 class Rests:
     def __init__(self) -> None:
         self._recent: list[Rest] = []
-        self._troubled_at = -math.inf
+        self._troubled_at = self._crowded_at = -math.inf
         self._last: Evidence | None = None
         self._slowing: list[Fingers] = []
 
@@ -24,6 +24,8 @@ class Rests:
         last, self._last = self._last, evidence
         if not evidence.hands or not all(hand.whole for hand in evidence.hands):
             self._troubled_at = evidence.time
+        if evidence.is_crowded:
+            self._crowded_at = evidence.time
         if last:
             ended = (h for h in self._slowing if last.speed(h) <= max(_STILL_STEP, _speed_near(h, evidence)))
             evidence.rests = [_rest_of(hand, last) for hand in ended]
@@ -31,6 +33,7 @@ class Rests:
         self._recent = [rest for rest in self._recent if evidence.time - rest.time < _REMEMBERED_SECONDS]
         self._recent += evidence.rests
         evidence.recent_rests, evidence.hands_troubled_at = self._recent, self._troubled_at
+        evidence.crowded_at = self._crowded_at
 
 
 def _speed_near(hand: Fingers, other_frame: Evidence) -> float:

@@ -21,6 +21,7 @@ class Watch:
         self._missed_at_home = dict.fromkeys(robots, 0.0)
         self._handled_at_home = dict.fromkeys(robots, 0.0)
         self._always_covered = EVERYWHERE
+        self.hand_seen_at = self.blind_at = -math.inf
         self.clear_seconds = 0.0
         """For how long no arm has been over the board."""
         self.unseen_seconds = dict.fromkeys(robots, 0.0)
@@ -41,6 +42,10 @@ class Watch:
         return self._handled_at_home[robot] > costs.HIDDEN_LOOP_SECONDS
 
     def see(self, evidence: Evidence) -> None:
+        if evidence.is_blind:
+            self.blind_at = evidence.time
+        if evidence.hands:
+            self.hand_seen_at = evidence.time
         self._always_covered &= evidence.covered
         is_clear = not evidence.hands and (evidence.covered ^ self._always_covered).bit_count() < _ARM_CELLS
         self.clear_seconds = (

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -69,3 +70,28 @@ def test_a_robot_that_falls_across_a_wall_and_lies_there_has_not_gone_through_it
     script.take("red").to("C4").knock_over(0.45 - 0.8j).to("E6").wait(1.2).take("red").to("C4", "J4").leave()
     verdict = script.verdict(2)
     assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
+
+
+@at_both_rates
+def test_a_slow_hidden_overshoot_of_the_target_is_no_success(frame_rate):
+    script = Script(puzzle(ROBOTS, "red:J4", walls=WALLS), hidden=True, frame_rate=frame_rate)
+    assert script.play("red C4 K4").verdict(2).reason is Reason.THROUGH_WALL
+
+
+@pytest.mark.parametrize(("arms_cross", "outcome"), [(False, Outcome.FAILURE), (True, Outcome.UNSURE)])
+def test_a_carry_into_the_next_column_may_be_two_slides_if_arms_crossed_before_it(arms_cross, outcome):
+    table = puzzle(ROBOTS, "red:D4", walls="D12E D3S C8S")
+    script = Script(table).take("red")
+    taken = len(script.sightings)
+    script.to("D4").leave()
+    if arms_cross:
+        for n in range(taken - 3, taken):
+            sighting = script.sightings[n]
+            script.sightings[n] = replace(sighting, hands=(*sighting.hands, Hand(12, 12, whole=False)))
+    assert script.verdict(3).outcome is outcome
+
+
+def test_a_pause_on_the_marker_in_mid_slide_is_not_giving_up():
+    table = puzzle(ROBOTS, "red:C4", walls="C3S C14S")
+    script = Script(table).play("red C14, blue N16").take("red").to("C12").wait(0.8).to("C4").leave()
+    assert told(script.verdict(5).moves) == "red C14, blue N16, red C4"
