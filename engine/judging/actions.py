@@ -49,7 +49,8 @@ def continuations(guess: Guess, evidence: Evidence, limit: float) -> Iterator[Gu
 def _is_stalled(guess: Guess, evidence: Evidence) -> bool:
     """A slide that has not got going in plain sight. The guess that still holds the robot does as well."""
     is_late = guess.stroke is not None and evidence.time - guess.stroke.time > _STALLED_SECONDS
-    return is_late and guess.farthest < _CREEP and _is_just_placed(guess, evidence)
+    is_best = guess.cost <= 0
+    return is_late and not is_best and guess.farthest < _CREEP and _is_just_placed(guess, evidence)
 
 
 def _let_go(guess: Guess, evidence: Evidence) -> Guess:
