@@ -160,6 +160,8 @@ class Judge:
             return words.unfinished(story, moves)
         if story.ending != "failure" and (guessed := _guessed_move(best)):
             return words.unsure_of_move(story, moves, guessed)
+        if _ends_elsewhere(best, story.ruling):
+            return words.unsure_of_move(story, moves, story.ruling.number)
         if hidden := self._move_in_blind_spot(story, story.ruling):
             return words.unsure_of_move(story, moves, hidden)
         return words.ruled(story, story.ruling, moves)
@@ -207,6 +209,17 @@ def _guessed_move(guess: Guess) -> int | None:
     after = next((move for move in story.moves[count:] if move.robot is last.robot), None)
     is_beside = after and math.dist(after.end, last.end) < 2 and not guess.confirmed >> count - 1 & 1
     return story.doubtful_move or next(unseen, count if is_beside else None)
+
+
+def _ends_elsewhere(guess: Guess, ruling: Ruling) -> bool:
+    """Whether a hidden slide at fault must be followed by a carry, to reach where the robot was next seen.
+
+    Two faults in a row under the hand are more likely one track that went astray.
+    """
+    if ruling.course is None or guess.confirmed >> ruling.number - 1 & 1:
+        return False
+    after = next((move for move in guess.story.moves[ruling.number :] if move.robot is ruling.robot), None)
+    return after is not None and after.direction is None
 
 
 def _hangs_on(guess: Guess, robot: Color) -> bool:
