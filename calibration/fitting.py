@@ -111,15 +111,8 @@ def _fit(
 
     for loosening in (5, 2, 1):
         seen, miss = misses()
-        weights = (
-            trust
-            / (
-                1
-                + (miss**2 * (np.asarray(trust) > 0)).sum(axis=1, keepdims=True)
-                / (_TOLERANCE * loosening) ** 2
-            )
-            ** 2
-        )
+        squares = (miss**2 * (np.asarray(trust) > 0)).sum(axis=1, keepdims=True)
+        weights = trust / (1 + squares / (_TOLERANCE * loosening) ** 2) ** 2
         bent = transform(to_cells, replace(lens, bend=lens.bend + 1e-4).straighten(pixels))
         slopes = np.column_stack([homography_slopes(seen), (bent - seen).ravel() / 1e-4, -modes])
         weighted = slopes.T * np.broadcast_to(weights, miss.shape).ravel()

@@ -158,7 +158,7 @@ class Judge:
             return words.unsure_of_move(story, moves, number) if number else words.unsure(moves)
         if story.ruling is None:
             return words.unfinished(story, moves)
-        if story.ending != "failure" and (guessed := _guessed_move(best)):
+        if story.ending != "failure" and (guessed := _guessed_move(best, story.ruling)):
             return words.unsure_of_move(story, moves, guessed)
         if _ends_elsewhere(best, story.ruling):
             return words.unsure_of_move(story, moves, story.ruling.number)
@@ -182,8 +182,9 @@ class Judge:
 
 def _only_doubts(story: Story, best: Story) -> bool:
     """Whether it tells the very same moves, and is merely less sure that they were seen."""
-    is_same = [move[:4] for move in story.moves] == [move[:4] for move in best.moves]
-    return is_same and story.ending == "unsure" != best.ending
+    if story.ending != "unsure" or best.ending == "unsure":
+        return False
+    return [move[:4] for move in story.moves] == [move[:4] for move in best.moves]
 
 
 def _moves(guess: Guess) -> tuple[Move, ...]:
@@ -197,17 +198,15 @@ def _moves(guess: Guess) -> tuple[Move, ...]:
     return tuple(moves)
 
 
-def _guessed_move(guess: Guess) -> int | None:
+def _guessed_move(guess: Guess, ruling: Ruling) -> int | None:
     """The first move that counts and is a mere guess: neither the robot nor the hand was seen at its end.
 
     Or the last, if its robot was not seen on the target and is next found beside it.
     """
-    story = guess.story
-    count = story.ruling.number if story.ruling else 0
+    story, count = guess.story, ruling.number
     unseen = (n + 1 for n in range(count) if not (guess.confirmed | guess.witnessed) >> n & 1)
-    last = story.moves[count - 1]
-    after = next((move for move in story.moves[count:] if move.robot is last.robot), None)
-    is_beside = after and math.dist(after.end, last.end) < 2 and not guess.confirmed >> count - 1 & 1
+    after = _move_on_unseen(guess, ruling)
+    is_beside = after and math.dist(after.end, story.moves[count - 1].end) < 2
     return story.doubtful_move or next(unseen, count if is_beside else None)
 
 
@@ -216,10 +215,15 @@ def _ends_elsewhere(guess: Guess, ruling: Ruling) -> bool:
 
     Two faults in a row under the hand are more likely one track that went astray.
     """
-    if ruling.course is None or guess.confirmed >> ruling.number - 1 & 1:
-        return False
-    after = next((move for move in guess.story.moves[ruling.number :] if move.robot is ruling.robot), None)
+    after = _move_on_unseen(guess, ruling) if ruling.course else None
     return after is not None and after.direction is None
+
+
+def _move_on_unseen(guess: Guess, ruling: Ruling) -> Move | None:
+    """The next move of the robot that ended the try, if it was not seen where it ended it."""
+    if guess.confirmed >> ruling.number - 1 & 1:
+        return None
+    return next((move for move in guess.story.moves[ruling.number :] if move.robot is ruling.robot), None)
 
 
 def _hangs_on(guess: Guess, robot: Color) -> bool:
