@@ -41,7 +41,8 @@ class VideoRenderer:
         self._random = Random(setting.room.seed)
         self._bump: Values = (0, 0, 0)
         self._light: Values = (1, 1, 1)
-        self._arms: dict[tuple[Arm | Head, Pose, Pose], list[Sprite]] = {}
+        self.people: dict[tuple[Arm | Head, Pose, Pose], list[Sprite]] = {}
+        """The arms and heads of the latest frame, with their poses as the shutter closed and opened."""
         self._glow: tuple[Flicker, Box, np.ndarray] | None = None
         self._scene = np.empty((*setting.view.size[::-1], 3), np.uint8)
         self._shown: object = None
@@ -75,8 +76,8 @@ class VideoRenderer:
             self._shown = things, arms
             np.copyto(self._scene, self._renderer.picture(things))
             arms = sorted(arms, key=lambda arm: arm[1].height)
-            self._arms = {arm: self._arms[arm] if arm in self._arms else self._draw(*arm) for arm in arms}
-            for sprite in chain(*self._arms.values()):
+            self.people = {arm: self.people.get(arm) or self._draw(*arm) for arm in arms}
+            for sprite in chain(*self.people.values()):
                 sprite.lay_on(self._scene)
         return self._scene
 
@@ -88,7 +89,7 @@ class VideoRenderer:
         if light != self._light:
             self._renderer.relight(light)
         if (bump, light) != (self._bump, self._light):
-            self._bump, self._light, self._arms, self._glow, self._shown = bump, light, {}, None, None
+            self._bump, self._light, self.people, self._glow, self._shown = bump, light, {}, None, None
 
     def _draw(self, arm: Arm | Head, pose: Pose, earlier: Pose) -> list[Sprite]:
         view = self._renderer.view

@@ -108,7 +108,7 @@ def _following_losses(votes: Tensor, labels: Labels) -> dict[str, Tensor]:
         "foot": 2 * foot_error.mean(),
         "share": functional.l1_loss(robots[:, Vote.SHARE], labels["share"][labels["near_foot"]]) / 2,
         "hand": 25 * hand,
-        "grip": grip_error.mean(),
+        "grip": 2 * grip_error.mean(),
         "errors": 2 * functional.mse_loss(robots[:, Vote.FOOT_ERROR], foot_error.detach())
         + functional.mse_loss(grips[:, Vote.GRIP_ERROR], grip_error.detach()) / 2,
         "arms": 3 * functional.binary_cross_entropy_with_logits(votes[..., Vote.ARMS], labels["arms"]),

@@ -38,7 +38,7 @@ def random_arm_picture(
     random: Generator, grip: np.ndarray, is_open: bool, room: Room, view: Slanted
 ) -> ArmPicture:
     """`grip` is the x, y and height of the point between the fingertips."""
-    draw = _simulated if random.random() < 0.4 else _rounded
+    draw = _simulated if random.random() < 0.15 else _rounded
     return draw(random, grip, is_open, room, view)
 
 
@@ -115,6 +115,9 @@ def _hand(random: Generator, is_open: bool) -> np.ndarray:
 
 def _rounded(random: Generator, grip: np.ndarray, is_open: bool, room: Room, view: Slanted) -> ArmPicture:
     bones = _hand(random, is_open)
+    if random.random() < 0.3:  # The fingers have moved, and the forearm has not.
+        following = np.minimum(np.linalg.norm(bones[..., :3], axis=2, keepdims=True) / 5, 1)
+        bones[..., :2] += following * unit(random.uniform(0, 7)) * random.uniform(0, 1.8)
     ahead = unit(random.uniform(0, 7))
     axes = np.array([ahead, np.array([ahead[1], -ahead[0]]) * random.choice([-1, 1])])
     joints = np.concatenate([bones[..., :2] @ axes, bones[..., 2:3]], axis=2) + grip

@@ -34,16 +34,18 @@ from vision.tracking.top_view import CELL
 CELLS = 16
 """A moment's side.
 
-A moment has `plan`; `before`, and the `homes` of the robots in that; `lean`; `arms`, a mask at a quarter of
-the plan's size; and rows of `robots` (x, y, index in ROBOT_COLORS, share in sight) and of `grips` (x, y, 0,
-share of the hand in sight). A robot that is lifted is where its foot seems to be, and so is a grip.
+A moment has `plan`; `before`, and the `homes` of the robots in that; the `lean` at its middle, which grows by
+`nearness` a cell; `arms`, a mask at a quarter of the plan's size; and rows of `robots` (x, y, index in
+ROBOT_COLORS, share in sight) and of `grips` (x, y, 0, share of the hand in sight). A robot that is lifted is
+where its foot seems to be, and so is a grip.
 """
 _TABLE_MARGIN = 5
 _SIDE = CELLS * FINE
 _FRAME = Box(0, 0, _SIDE, _SIDE)
 _PARTS, _MOMENTS = 4, 4
 """Of each table, and of each part."""
-_ARM = 200
+ARM = 200
+"""In a map of what each pixel shows, robots count from 1 and arms from here."""
 
 
 class _Standing(NamedTuple):
@@ -79,6 +81,18 @@ def random_moments(first_seed: int) -> Iterator[Scene]:
             part = np.s_[top : top + _SIDE, left : left + _SIDE]
             stage = _Stage(random, table[part], floor[part], box, setting, lean)
             yield from (stage.moment() for _ in range(_MOMENTS))
+
+
+def hand_share(arm: np.ndarray, palm: np.ndarray, pixels_per_cell: int) -> float:
+    """How much of a hand is in sight, from the mask of its arm and the place of its palm in cells."""
+    x, y = (palm * pixels_per_cell).astype(int)
+    near = Box(x, y, x, y).grown(3 * pixels_per_cell).within(Box.of_image(arm))
+    return 0 if near.empty else min(1, np.count_nonzero(near.of(arm)) / pixels_per_cell**2 / 10)
+
+
+def arm_mask(owner: np.ndarray) -> np.ndarray:
+    side = CELLS * CELL // 4
+    return cv2.resize(cv2.compare(owner, ARM, cv2.CMP_GE), (side, side), interpolation=cv2.INTER_AREA)
 
 
 def _table(random: Generator, chooser: Random, setting: Setting) -> tuple[np.ndarray, np.ndarray]:
@@ -164,7 +178,8 @@ class _Stage:
         picture, truth = self._draw(self._pushed_table(), flat, robots, reaches)
         homes = np.array([home.place for home in self._homes])
         plan = self._lighting.plan(picture, is_later=True)
-        return {"plan": plan, "before": self._before, "homes": homes, "lean": self._lean, **truth}
+        camera = {"lean": self._lean, "nearness": np.array(random.uniform(0.02, 0.07))}
+        return {"plan": plan, "before": self._before, "homes": homes, **camera, **truth}
 
     def _pushed_table(self) -> np.ndarray:
         """A board that was bumped lies on another part of the table."""
@@ -259,10 +274,10 @@ class _Stage:
             shadow = cv2.blur(arm.shadow, (int(random.integers(3, 30)),) * 2)
             keep = 255 - cv2.convertScaleAbs(shadow, alpha=self._room.shadow * random.uniform(0.6, 1.1))
             cv2.multiply(picture, in_color(keep), picture, scale=1 / 255)
-        for number, (reach, arm) in enumerate(zip(reaches, arms, strict=True), _ARM):
+        for number, (reach, arm) in enumerate(zip(reaches, arms, strict=True), ARM):
             paint, cover = arm.paint, arm.cover
             if arm.heights is not None and not reach.is_open:  # A robot's head stands out from fingertips.
-                behind = (owner > 0) & (owner < _ARM) & (arm.heights < 0.55)
+                behind = (owner > 0) & (owner < ARM) & (arm.heights < 0.55)
                 paint[behind], cover[behind] = 0, 0
             kernel = tuple(n + 2 * int(random.integers(2)) for n in reach.smear)
             cover = cv2.blur(cover, kernel)
@@ -281,20 +296,16 @@ class _Stage:
     def _truth(
         self, owner: np.ndarray, robots: list[_Standing], areas: list[int], reaches: list[_Reach]
     ) -> Scene:
-        seen = np.bincount(owner.ravel(), minlength=_ARM)
+        seen = np.bincount(owner.ravel(), minlength=ARM)
         feet = [
             (*(robot.place + self._lean * robot.lift), ROBOT_COLORS.index(robot.color), seen[number] / area)
             for number, (robot, area) in enumerate(zip(robots, areas, strict=True), 1)
         ]
         grips = []
-        for number, reach in enumerate(reaches, _ARM):
-            x, y = (reach.place + self._lean * (reach.lift + 2.5)) * FINE
-            near = Box(int(x), int(y), int(x), int(y)).grown(3 * FINE).within(_FRAME)
-            area = 0 if near.empty else np.count_nonzero(near.of(owner) == number) / FINE**2
-            grips.append((*(reach.place + self._lean * reach.lift), 0, min(1, area / 10)))
-        arms = cv2.resize(
-            cv2.compare(owner, _ARM, cv2.CMP_GE), None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_AREA
-        )
+        for number, reach in enumerate(reaches, ARM):
+            share = hand_share(owner == number, reach.place + self._lean * (reach.lift + 2.5), FINE)
+            grips.append((*(reach.place + self._lean * reach.lift), 0, share))
+        arms = arm_mask(owner)
         return {"robots": np.reshape(feet, (-1, 4)), "grips": np.reshape(grips, (-1, 4)), "arms": arms}
 
 

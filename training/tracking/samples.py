@@ -1,5 +1,7 @@
 """Turns a moment into the network's input and the votes that it should give, each time from another side."""
 
+import math
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -19,6 +21,7 @@ _HAND_SHOWS, _HAND_HIDES = 0.3, 0.08
 
 _VOTES = round(CELLS / STEP)
 _MIDDLES = (np.dstack(np.meshgrid(*[np.arange(_VOTES) + 0.5] * 2)) * STEP).astype(np.float32)
+_OUTWARDS = (np.mgrid[: CELLS * CELL, : CELLS * CELL][::-1] / CELL - CELLS / 2).astype(np.float32)
 _NOTHING = np.array([[-9, -9, 0, 0]])
 
 
@@ -40,9 +43,12 @@ def moment_sample(random: Generator, moment: Scene) -> Samples:
     planes = np.empty((CHANNELS, *plan.shape[:2]), np.float32)
     write_top_views(planes, plan, before)
     # The camera's place is only roughly known, and a robot's start only by its cell.
-    lean = turned_steps(moment["lean"]) * np.exp(random.normal(0, 0.12)) + random.normal(0, 0.04, 2)
+    lean = turned_steps(moment["lean"]).astype(np.float32)[:, None, None] + _OUTWARDS * float(
+        moment["nearness"]
+    )
+    lean = lean * math.exp(random.normal(0, 0.12)) + random.normal(0, 0.04, (2, 1, 1)).astype(np.float32)
     homes = turned_rows(moment["homes"]) + random.normal(0, 0.08, moment["homes"].shape)
-    write_surroundings(planes, lean.astype(np.float32)[:, None, None], homes * CELL - 0.5)
+    write_surroundings(planes, lean, homes * CELL - 0.5)
 
     robots, grips = turned_rows(moment["robots"]), turned_rows(moment["grips"])
     robot, foot, distance = _nearest(robots[robots[:, 3] > _ROBOT_HIDES])

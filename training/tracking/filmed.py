@@ -1,0 +1,114 @@
+"""Moments cut from simulated demonstrations, which have a true perspective and all the hardships.
+
+python -m training.tracking.filmed FILE --count 30000
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import count
+from random import Random
+
+import cv2
+import numpy as np
+
+from engine.pieces import ROBOT_COLORS
+from simulation.arms import Arm
+from simulation.demonstrations import DISTURBANCES, Demonstration, by_chance, random_demonstration
+from simulation.things import draw_thing
+from simulation.video import VideoRenderer
+from training.scenes import Scene, write_scenes
+from training.tracking.arms import GRIP_HEIGHT
+from training.tracking.moments import ARM, CELLS, arm_mask, hand_share
+from vision.tracking.background import Background
+from vision.tracking.top_view import CELL, MARGIN, SIDE
+
+_SIZE = (720, 540)  # Pixels. Twice as fine as the top view is enough, and quick to draw.
+_MOMENTS = 12  # Of each demonstration.
+# The board must lie still. What is rare and hard comes more often than in a benchmark.
+_CHANCES = DISTURBANCES | {"bump": 0, "shake": 0, "other-hand": 0.35, "head": 0.15, "finger-push": 0.1}
+_FINE_PLACES = (np.dstack(np.meshgrid(*[np.arange(2 * SIDE)] * 2)) + 0.5) / (2 * CELL) - MARGIN
+
+
+def filmed_moments(first_seed: int) -> Iterator[Scene]:
+    """The seeds are far from those of the benchmarks."""
+    for seed in count(10**7 + first_seed):
+        random = Random(seed)
+        shown = random_demonstration(
+            seed, disturbances=by_chance(_CHANCES, random), hardships=True, size=_SIZE
+        )
+        film = _Film(shown)
+        for time in sorted(_some_time(shown, random) for _ in range(_MOMENTS)):
+            yield film.moment(time, random)
+
+
+def _some_time(shown: Demonstration, random: Random) -> float:
+    start, end = random.choice(shown.times)
+    return random.uniform(start - 0.5, end + 0.4)
+
+
+class _Film:
+    def __init__(self, shown: Demonstration) -> None:
+        setting, self._timeline, self._robots = shown.setting, shown.timeline, shown.puzzle.robots
+        self._video = VideoRenderer(setting, shown.timeline)
+        self._draw = cache(partial(draw_thing, look=setting.look, room=setting.room, view=setting.view))
+        self._camera = setting.view.position
+        pixels = setting.view.project(_FINE_PLACES[::8, ::8] + 3.5 / (2 * CELL)).astype(np.float32)
+        self._fine_map, self._map = (cv2.resize(pixels, (side, side)) for side in (2 * SIDE, SIDE))
+        self._background = Background(self._top_view(0))
+
+    def moment(self, time: float, random: Random) -> Scene:
+        top_view, owner = self._top_view(time), np.zeros(_SIZE[::-1], np.uint8)
+        robots = [self._timeline.tracks[robot].at(time) for robot in self._robots]
+        robots.sort(key=lambda robot: -np.hypot(*self._camera[:2] - (robot.x, robot.y)))
+        areas = [self._draw(robot).body.mark(owner, number) for number, robot in enumerate(robots, 1)]
+        hands = {}
+        for number, ((part, pose, _), sprites) in enumerate(self._video.people.items(), ARM):
+            for sprite in sprites:
+                sprite.mark(owner, number)
+            if isinstance(part, Arm):
+                hands[number] = pose
+        seen = np.bincount(owner[owner > 0], minlength=ARM)
+        owner = cv2.remap(owner, self._map, None, cv2.INTER_NEAREST)
+        feet = [
+            (*self._seeming(robot.x, robot.y, robot.height), ROBOT_COLORS.index(robot.color), seen[n] / area)
+            for n, (robot, area) in enumerate(zip(robots, areas, strict=True), 1)
+        ]
+        grips = []
+        for number, pose in hands.items():
+            share = hand_share(owner == number, self._seeming(pose.x, pose.y, pose.height + 1.5), CELL)
+            grips.append((*self._seeming(pose.x, pose.y, max(0, pose.height - GRIP_HEIGHT)), 0, share))
+
+        corner = self._corner_near(max(grips, key=lambda grip: grip[3] + random.random())[:2], random)
+        left, top = (corner * CELL).round().astype(int)
+        part = np.s_[top : top + CELLS * CELL, left : left + CELLS * CELL]
+        height = self._camera[2] - 1
+        return {
+            "plan": self._background.levelled(top_view, cv2.compare(owner, ARM, cv2.CMP_GE))[part].copy(),
+            "before": self._background.picture[part],
+            "homes": np.array(list(self._robots.values())) + 0.5 + MARGIN - corner,
+            "lean": (corner + CELLS / 2 - MARGIN - self._camera[:2]) / height,
+            "nearness": np.array(1 / height),
+            "robots": np.array(feet) - (*corner, 0, 0),
+            "grips": np.array(grips) - (*corner, 0, 0),
+            "arms": arm_mask(owner[part]),
+        }
+
+    def _top_view(self, time: float) -> np.ndarray:
+        fine = cv2.remap(self._video.frame(time), self._fine_map, None, cv2.INTER_LINEAR)
+        return cv2.resize(fine, (SIDE, SIDE), interpolation=cv2.INTER_AREA)
+
+    def _seeming(self, x: float, y: float, height: float) -> np.ndarray:
+        """Where a raised point shows, in cells from the top view's corner."""
+        below, scale = self._camera[:2], self._camera[2] / (self._camera[2] - height)
+        return below + ((x, y) - below) * scale + MARGIN
+
+    def _corner_near(self, place: tuple[float, ...], random: Random) -> np.ndarray:
+        """Of a moment that holds this place, on a whole pixel."""
+        corner = np.array([n - random.uniform(4, CELLS - 4) for n in place]).clip(0, 2 * MARGIN)
+        return (corner * CELL).round() / CELL
+
+
+if __name__ == "__main__":
+    write_scenes(filmed_moments, __doc__)
