@@ -31,8 +31,9 @@ from engine.rules import CLASSIC
 from engine.showings import End, Showing
 from engine.verdict import Outcome
 from hardware.cameras import CameraState, CameraStatus, Frame
-from referee.camera import FrameLoop, ReplayStore
+from referee.camera.frame_loop import FrameLoop
 from referee.replays.archive import ShowingArchive
+from referee.replays.store import ReplayStore
 from referee.workers import start_worker
 from simulation.plans import Plan, right_plan
 from simulation.table import SimulatedTable

@@ -24,11 +24,13 @@ from engine.game import commands
 from engine.game.events import Tick
 from engine.game.state import Game, Phase
 from engine.game.transition import expectation
-from referee.camera import FrameLoop, InlineWorker, ReplayStore
+from referee.camera.frame_loop import FrameLoop
 from referee.demo.player import NEXT_CHIP, WRONG, Demo
 from referee.replays.archive import ShowingArchive
+from referee.replays.store import ReplayStore
 from referee.service import Service
 from referee.settings import ServerOptions, Settings
+from referee.workers import InlineWorker
 
 ALLOWED_GROWTH = 10  # Megabytes from the evening's second quarter to its last. In the first, caches fill.
 

@@ -27,8 +27,10 @@ import cv2
 from engine.game import events
 from engine.judging import ShowingJudge, Sighting
 from engine.showings import Showing
-from referee.camera import FrameLoop, InlineWorker, ReplayStore
+from referee.camera.frame_loop import FrameLoop
 from referee.demo.camera import SimulatedCamera
+from referee.replays.store import ReplayStore
+from referee.workers import InlineWorker
 from simulation.evenings import ROUNDS, Evening
 from tests.support.evening_players import STUCK, WRONG_PLAYER, WRONG_VERDICT, EveningPlayers, RoundResult
 from tests.support.perfect_camera import play_with_perfect_camera

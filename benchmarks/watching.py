@@ -17,8 +17,8 @@ import numpy as np
 
 from engine.notation import chip_json, robots_json
 from engine.sightings import TableSeen
-from referee.camera import InlineWorker
 from referee.files.videos import Video
+from referee.workers import InlineWorker
 from simulation.demonstrations import random_demonstration
 from vision.watching import Watcher
 

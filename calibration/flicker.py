@@ -8,13 +8,13 @@ from calibration.geometry import Array, Image
 _LINES = 240
 _STRIPS = 24
 """The picture is measured at this many lines across the bands, and in this many strips along them."""
-_CYCLES = np.arange(2.0, 48.0, 0.125)
-"""Bands in one picture: three at 30 frames a second, and more from a dimmer or a slow sensor."""
+_STEPS = 8
+_CYCLES = slice(2 * _STEPS, 48 * _STEPS)
+"""Bands in one picture, in eighths: three at 30 frames a second, and more from a dimmer or a slow sensor."""
 _FAINTEST = 0.12
 """The natural logarithm of the swing in brightness, each way, that is worth a word."""
 _BLACK = 4
 """Grey levels added before a logarithm, so that noise in the dark counts little."""
-_WAVES = np.exp(2j * np.pi * np.outer(_CYCLES, np.arange(_LINES) / _LINES))
 
 
 def lamp_bands(grey: Image) -> Array | None:
@@ -30,10 +30,11 @@ def lamp_bands(grey: Image) -> Array | None:
         steps = np.median(np.diff(np.log(small + np.float32(_BLACK)), axis=0), axis=1)
         profile = np.cumsum(np.append(0, steps))
         profile -= np.polyval(np.polyfit(np.arange(_LINES), profile, 2), np.arange(_LINES))
-        swings = np.abs(_WAVES @ profile) * 2 / _LINES
+        swings = np.abs(np.fft.rfft(profile, _LINES * _STEPS)[_CYCLES]) * 2 / _LINES
         if swings.max() > _FAINTEST:
             # Only what repeats with the bands, or the lines of a board that lies square would be taken too.
-            harmonics = _WAVES[swings.argmax()] ** np.array([[1], [2]])
+            cycles = (_CYCLES.start + swings.argmax()) / _STEPS
+            harmonics = np.exp(2j * np.pi * np.outer([cycles, 2 * cycles], np.arange(_LINES) / _LINES))
             lines = ((harmonics.conj() @ profile) @ harmonics).real[None].astype(np.float32) * (2 / _LINES)
             return cv2.resize(lines if is_turned else lines.T, grey.shape[::-1])
     return None

@@ -5,6 +5,8 @@ from one direction only. So the picture's spectrum is divided by itself turned a
 what each smear would leave.
 """
 
+from functools import cache
+
 import cv2
 import numpy as np
 
@@ -27,8 +29,13 @@ def _imbalance(log_power: Array) -> Array:
 
 
 _ALONG = (np.cos(_ANGLES) * _FREQUENCIES + np.sin(_ANGLES) * _FREQUENCIES[:, None]) / SIZE
-_EXPECTED = _imbalance(np.log(np.sinc(np.multiply.outer(_LENGTHS, _ALONG)) ** 2 + _NOISE))
 _WINDOW = np.sqrt(np.outer(np.hanning(_SIDE), np.hanning(_SIDE)))
+
+
+@cache
+def _expected(length: float) -> Array:
+    """A row for each angle."""
+    return _imbalance(np.log(np.sinc(length * _ALONG) ** 2 + _NOISE))
 
 
 def smear_length(board: Array) -> float:
@@ -37,4 +44,4 @@ def smear_length(board: Array) -> float:
     spectrum = np.fft.fftshift(np.fft.fft2((small - small.mean()) * _WINDOW))
     log_power = cv2.blur(np.log(np.abs(spectrum) ** 2 + 1), (5, 5))
     seen = _imbalance(log_power[np.ix_(_FREQUENCIES + _SIDE // 2, _FREQUENCIES + _SIDE // 2)])
-    return float(_LENGTHS[np.abs(_EXPECTED - seen).sum(2).min(1).argmin()])
+    return float(min(_LENGTHS, key=lambda length: np.abs(_expected(length) - seen).sum(1).min()))

@@ -3,11 +3,6 @@
 `frame_loop` takes each frame to `watching` and to `following`. That passes it through `tracking` and
 `judging`, which each run in a child process, and through the recorder of `referee.replays`. `pace`, `status`,
 `live_view` and `corners` are what the set-up page shows and sets, and `films` judges an uploaded film.
+
+Nothing is imported here, so that the tracker's process loads only what it needs.
 """
-
-from referee.camera.frame_loop import FrameLoop
-from referee.camera.status import Status
-from referee.replays.store import ReplayStore
-from referee.workers import InlineWorker
-
-__all__ = ["FrameLoop", "InlineWorker", "ReplayStore", "Status"]

@@ -28,10 +28,8 @@ MAX_MEGAPIXELS = 52
 MAX_SIDE = 20_000
 WORKING_PIXELS = 6_500_000
 """A larger picture is halved until it is under this."""
-MUCH_MEMORY = 130_000_000
-"""Bytes. A picture that takes more to decode makes the table's search wait."""
 _SEARCH_MEMORY = 250_000_000
-"""Bytes that a picture may always take: about what the waiting search would have."""
+"""Bytes that a picture may always take: about what the search, which waits meanwhile, would have."""
 
 
 class _Format(NamedTuple):
@@ -107,20 +105,15 @@ def load_picture(source: Source) -> Picture:
         return Picture(np.asarray(small)[..., ::-1].copy(), float(factor))
 
 
-def needs_much_memory(source: Source) -> bool:
-    """Whether `load_picture` may take over `MUCH_MEMORY`. Only the header is read.
-
-    Raises `InputError` if that shows that it cannot be used, or would not fit beside a running table.
-    """
+def require_memory_for(source: Source) -> None:
+    """Raises `InputError` if the header shows a picture that would not fit beside a running table."""
     with _opened(source) as (picture, kind):
         bytes_per_pixel = kind.bytes_per_pixel
         if picture.info.get("progressive"):  # Such a JPEG is held whole, at two bytes a sample.
             samples = [across * down for _, across, down, _ in picture.layer]
             bytes_per_pixel += 2 * sum(samples) / max(1, *samples)
-        needed = math.prod(picture.size) * bytes_per_pixel
-        if needed > max(_SEARCH_MEMORY, available_memory()):
+        if math.prod(picture.size) * bytes_per_pixel > max(_SEARCH_MEMORY, available_memory()):
             raise MemoryError
-        return needed > MUCH_MEMORY
 
 
 def _shrunk(picture: Image.Image, factor: int) -> Image.Image:

@@ -3,7 +3,7 @@
 import platform
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from threading import Lock
@@ -20,13 +20,14 @@ from engine.game.transition import Result, expectation
 from engine.notation import Json
 from engine.phrases import say
 from hardware.cameras import Camera
-from referee.camera import FrameLoop, ReplayStore
 from referee.camera.films import FilmJudge
+from referee.camera.frame_loop import FrameLoop
 from referee.demo.camera import SimulatedCamera
 from referee.files.faces import OwnFaces
-from referee.files.pictures import load_picture, needs_much_memory
+from referee.files.pictures import load_picture, require_memory_for
 from referee.loop.inbox import Inbox
 from referee.replays.archive import ShowingArchive, export_name, replay_name
+from referee.replays.store import ReplayStore
 from referee.reports.making import Reports, reading_json
 from referee.reports.report import Pushes, ReadingCase
 from referee.settings import Settings
@@ -180,8 +181,9 @@ class CameraLink:
         return self.own_faces.save(face)
 
     def read_photo(self, picture: bytes, by: int | None) -> Json:
-        # One at a time, and a large one in place of the search, to stay within a small Pi's memory.
-        with self._reading_photo, self._spare_memory() if needs_much_memory(picture) else nullcontext():
+        require_memory_for(picture)
+        # One at a time, and in place of the search, to stay within a small Pi's memory.
+        with self._reading_photo, self._spare_memory():
             reading = read_table(load_picture(picture).image, faces=self.faces())
         self._submit(commands.Request(commands.Photograph(reading.seen), by))
         return reading_json(reading)

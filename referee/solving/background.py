@@ -10,11 +10,12 @@ from subprocess import PIPE
 
 from engine.board import Puzzle
 from engine.rules import Rules
-from engine.solver import DEFAULT_MEGABYTES, Limit, Solution
+from engine.solver import Limit, Solution
 from referee.solving.children import start_child
 
 log = logging.getLogger(__name__)
 
+_MEGABYTES = 80  # The hardest puzzle known, of 25 moves, needs 68.
 _TRIES = 2
 _POLL_SECONDS = 0.02
 # For starting Python and loading the compiled search on a busy Pi. After that a silent child is stuck.
@@ -27,7 +28,7 @@ class BackgroundSolver:
     Each puzzle gets a process of its own, so its memory is returned and nothing is held between rounds.
     """
 
-    def __init__(self, *, seconds: float = 120.0, megabytes: int = DEFAULT_MEGABYTES) -> None:
+    def __init__(self, *, seconds: float = 120.0, megabytes: int = _MEGABYTES) -> None:
         self._seconds, self._megabytes = seconds, megabytes
         self._cancelled = threading.Event()
         self._closed = False

@@ -11,9 +11,11 @@ from engine.game.state import Game
 from engine.game.transition import expectation, handle
 from engine.notation import Json
 from engine.phrases import Phrase
-from referee.camera import FrameLoop, InlineWorker, ReplayStore
+from referee.camera.frame_loop import FrameLoop
 from referee.demo.player import Demo
 from referee.replays.archive import ShowingArchive
+from referee.replays.store import ReplayStore
+from referee.workers import InlineWorker
 
 
 class SimulatedEvening:

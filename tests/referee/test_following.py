@@ -10,9 +10,9 @@ from engine.judging import ShowingJudge
 from engine.showings import End
 from engine.verdict import Outcome
 from hardware.cameras import CameraState, CameraStatus
-from referee.camera import InlineWorker, judging, status, tracking
+from referee.camera import judging, status, tracking
 from referee.files.tries import Doubt, read_try
-from referee.workers import start_worker
+from referee.workers import InlineWorker, start_worker
 from tests.support.camera_rig import Rig, easy_round
 from vision.tracking import Tracker, tracker
 from vision.tracking.background import Background

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from engine.errors import InputError
-from referee.files.pictures import is_picture, load_picture, needs_much_memory
+from referee.files.pictures import is_picture, load_picture, require_memory_for
 
 # Stored on its side, with the turn both in the container and in EXIF, as phones write it.
 HEIC = (Path(__file__).parent / "fixtures" / "quarters-turned.heic").read_bytes()
@@ -119,13 +119,13 @@ def test_a_large_picture_is_decoded_smaller(kind):
     assert_quarters(saved(large, kind, method=0, compress_level=1), (1600, 1200), scale=2)
 
 
-@pytest.mark.parametrize(
-    ("kind", "options", "much"),
-    [("JPEG", {}, False), ("JPEG", {"progressive": True}, True), ("PNG", {}, True)],
-)
-def test_much_memory_is_foreseen(kind, options, much):
-    assert needs_much_memory(claiming(kind, 8160, 6144, **options)) is much
-    assert not needs_much_memory(saved(QUARTERS, kind, **options))
+@pytest.mark.parametrize(("kind", "options"), [("JPEG", {}), ("JPEG", {"progressive": True}), ("PNG", {})])
+def test_even_a_full_pi_takes_fifty_megapixels(kind, options, monkeypatch):
+    monkeypatch.setattr("referee.files.pictures.available_memory", lambda: 0)
+    require_memory_for(claiming(kind, 8160, 6144, **options))
+    monkeypatch.setattr("referee.files.pictures._SEARCH_MEMORY", 30_000_000)
+    with pytest.raises(InputError, match="not enough memory"):
+        require_memory_for(claiming(kind, 8160, 6144, **options))
 
 
 @pytest.mark.parametrize(
@@ -136,10 +136,10 @@ def test_an_upload_that_would_not_fit_a_small_pi_is_refused_from_the_header(
 ):
     monkeypatch.setattr("hardware.machine.MEMORY_FILE", free := tmp_path / "meminfo")
     free.write_text("MemTotal: 1900000 kB\nMemAvailable: 1200000 kB\n")
-    assert needs_much_memory(claiming(kind, 8160, 6144, **options))
+    require_memory_for(claiming(kind, 8160, 6144, **options))
     free.write_text("MemTotal: 900000 kB\nMemAvailable: 200000 kB\n")
     with pytest.raises(InputError, match="not enough memory"):
-        needs_much_memory(claiming(kind, 8160, 6144, **options))
+        require_memory_for(claiming(kind, 8160, 6144, **options))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])

@@ -22,11 +22,10 @@ from engine.reasons import gave_up
 from engine.rules import CLASSIC
 from engine.showings import Showing
 from engine.verdict import Outcome, Verdict
-from referee.camera import ReplayStore
 from referee.replays import archive, recorder
 from referee.replays.drawing import MOST_FRAMES, replay_webp, timed_pictures
 from referee.replays.footage import Crop, Footage, Picture
-from referee.replays.store import KEEP_FREE_BYTES, KEPT_IN_MEMORY
+from referee.replays.store import KEEP_FREE_BYTES, KEPT_IN_MEMORY, ReplayStore
 from referee.workers import InlineWorker
 from vision.watching import Snapshot
 

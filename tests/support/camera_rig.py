@@ -7,9 +7,11 @@ from engine.board import Puzzle
 from engine.game.events import ShowingSeen
 from engine.game.expectation import Expectation, Watch
 from engine.rules import CLASSIC
-from referee.camera import FrameLoop, InlineWorker, ReplayStore
+from referee.camera.frame_loop import FrameLoop
 from referee.demo.camera import SimulatedCamera
 from referee.replays.archive import ShowingArchive
+from referee.replays.store import ReplayStore
+from referee.workers import InlineWorker
 from simulation.plans import right_plan
 from simulation.table import SimulatedTable, ideal_setting
 
