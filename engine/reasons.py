@@ -1,16 +1,14 @@
-"""Verdicts in a player's words, and the judging of moves that are typed or tapped."""
+"""Verdicts in a player's words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.board import Puzzle
-from engine.errors import InputError
-from engine.moves import Attempt, Move, Reason
+from engine.moves import Move, Reason
 from engine.names import place_name, robot_name
 from engine.phrases import Phrase, say, say_count
-from engine.pieces import Color, Direction
 from engine.rules import Arrival, Rules
-from engine.verdict import Outcome, Progress, Verdict
+from engine.verdict import Outcome, Verdict
 
 
 def success(moves: Sequence[Move]) -> Verdict:
@@ -73,34 +71,3 @@ def in_doubt(verdict: Verdict) -> Verdict:
     """The verdict rests on a position that was not read surely."""
     message = say("The referee was not sure of the start. {verdict}", verdict=verdict.message)
     return replace(verdict, outcome=Outcome.UNSURE, reason=Reason.NOT_SEEN, message=message)
-
-
-def judge_pushes(
-    puzzle: Puzzle, rules: Rules, bid: int | None, pushes: Iterable[tuple[Color, Direction]], *, ended: bool
-) -> Progress:
-    """Judge known moves. The try stops at the target or the first fault, and is open until it has `ended`."""
-    attempt = Attempt.begin(puzzle, rules)
-    moves: list[Move] = []
-    for robot, direction in pushes:
-        if robot not in puzzle.robots:
-            message = say("There is no such robot on the board: {robot}.", robot=robot_name(robot))
-            raise InputError("robot_missing", message)
-        pushed = attempt.push(robot, direction)
-        moves.append(pushed.move)
-        if pushed.fault and (bid is None or len(moves) <= bid):
-            return Progress(tuple(moves), illegal_slide(puzzle, rules, moves, pushed.fault))
-        attempt = attempt.after(pushed)
-        if pushed.fault or attempt.reached:
-            break
-    verdict = None
-    if bid is not None and len(moves) > bid:
-        verdict = over_bid(moves, bid)
-    elif attempt.reached:
-        verdict = success(moves)
-    elif (ended or len(moves) == bid) and moves and moves[-1].end == puzzle.goal.cell:
-        verdict = wrong_robot(puzzle, moves)
-    elif ended:
-        verdict = gave_up(moves)
-    elif len(moves) == bid:
-        verdict = over_bid(moves, len(moves))
-    return Progress(tuple(moves), verdict)

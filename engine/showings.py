@@ -1,4 +1,4 @@
-"""Showings, and the one function that gives a showing its verdict for a bid.
+"""Showings, and their verdicts: for a bid, or when they were not followed to their end.
 
 A showing is what happens from the first robot leaving its start until the target is reached, all robots are
 back, or the table moves on. It knows no bid and no player. The field names are stored in the journal.
@@ -10,6 +10,7 @@ from enum import StrEnum
 from engine import reasons
 from engine.board import Puzzle
 from engine.moves import Move, Reason, slide
+from engine.phrases import say
 from engine.verdict import Outcome, Verdict
 
 
@@ -48,7 +49,7 @@ def is_tidying(showing: Showing, puzzle: Puzzle) -> bool:
 
     A robot that is stood aside while its marker is moved looks like this.
     """
-    if showing.end in (End.TARGET, End.CUT):
+    if showing.end in (End.TARGET, End.CUT) or any(move.robot not in puzzle.robots for move in showing.moves):
         return False
     if not showing.moves:
         return True
@@ -57,6 +58,16 @@ def is_tidying(showing: Showing, puzzle: Puzzle) -> bool:
         first.direction and slide(puzzle.board, puzzle.robots, first.robot, first.direction).end == first.end
     )
     return not is_slide
+
+
+def not_followed(moves: tuple[Move, ...]) -> Verdict:
+    message = say("The referee could not follow this try to its end. The table decides.")
+    return Verdict(Outcome.UNSURE, Reason.NOT_SEEN, message, moves)
+
+
+def lost_sight(moves: tuple[Move, ...]) -> Verdict:
+    message = say("The referee lost sight of this try. The table decides.")
+    return Verdict(Outcome.UNSURE, Reason.NOT_SEEN, message, moves)
 
 
 def verdict_for(

@@ -24,13 +24,3 @@ class Verdict:
     """Where to draw the circle."""
     fault_move: int | None = None
     """The number of the move at fault, from 1."""
-
-
-@dataclass(frozen=True)
-class Progress:
-    """A try as far as it has been followed."""
-
-    moves: tuple[Move, ...] = ()
-    """Every move counted so far. Counting goes on past a fault, for tables that only want advice."""
-    verdict: Verdict | None = None
-    """None while the try is open."""

@@ -12,6 +12,7 @@ from engine.game.settling import settle
 from engine.game.state import TRYING, Round, Ruling, ShowingRecord, Source, Try
 from engine.moves import Attempt, Reason
 from engine.phrases import Phrase, say
+from engine.pushes import robot_missing
 from engine.reasons import illegal_slide
 from engine.showings import End, Showing
 from engine.verdict import Outcome
@@ -132,7 +133,7 @@ def tap_move(draft: Draft, command: commands.TapMove) -> None:
     if puzzle is None:
         raise refusals.no_puzzle()
     if command.robot not in puzzle.robots:
-        raise refusals.robot_missing(command.robot)
+        raise robot_missing(command.robot)
     record = playing.record(current.showing)
     if record is None or record.source is not Source.TAPS or (current.verdict and current.bid is None):
         if record and record.source is not Source.TAPS:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 
 from engine import reasons
 from engine.game.attribution import Attribution, attribute
-from engine.game.rejudging import not_followed, rejudged
+from engine.game.rejudging import rejudged
 from engine.game.state import (
     Asking,
     Bid,
@@ -30,7 +30,7 @@ from engine.game.state import (
 )
 from engine.moves import Move, Reason
 from engine.phrases import say
-from engine.showings import End, Showing, is_tidying, verdict_for
+from engine.showings import End, Showing, is_tidying, not_followed, verdict_for
 from engine.verdict import Outcome, Verdict
 
 _PUTTING_BACK_SECONDS = 3.0
@@ -244,10 +244,7 @@ class _Working:
         return is_recent and attempt.verdict is None and not record.in_pause
 
     def _is_tidying(self, showing: Showing) -> bool:
-        puzzle = self.played.puzzle
-        if puzzle is None or any(move.robot not in puzzle.robots for move in showing.moves):
-            return False
-        return is_tidying(showing, puzzle)
+        return self.played.puzzle is not None and is_tidying(showing, self.played.puzzle)
 
     def _is_stood_aside(self, showing: Showing) -> bool:
         if len(showing.moves) != 1 or not self._is_tidying(showing):

@@ -152,10 +152,9 @@ def _robots_in_play(playing: Round, live: Live) -> set[Color]:
     """Those that a showing has taken from their starts, if it began with a legal move."""
     showing = live.showing or (playing.showings[-1].showing if playing.showings else None)
     puzzle = playing.puzzle
-    if showing is None or puzzle is None or showing.end is End.PUT_BACK:
+    if showing is None or puzzle is None or showing.end is End.PUT_BACK or is_tidying(showing, puzzle):
         return set()
-    moved = {move.robot for move in showing.moves}
-    return moved if moved <= puzzle.robots.keys() and not is_tidying(showing, puzzle) else set()
+    return {move.robot for move in showing.moves}
 
 
 def _completed(start: Position, now: Position, left: Position, in_play: set[Color]) -> Position:

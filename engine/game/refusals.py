@@ -1,10 +1,10 @@
 """The refusals that several rules give. One that only a single rule gives stands in that rule."""
 
-from engine.errors import InputError, RefusedError
+from engine.errors import RefusedError
 from engine.game.session import Session
-from engine.names import chip_name, robot_name
+from engine.names import chip_name
 from engine.phrases import say
-from engine.pieces import Chip, Color
+from engine.pieces import Chip
 
 
 def chip_already_won(chip: Chip) -> RefusedError:
@@ -29,12 +29,6 @@ def no_puzzle() -> RefusedError:
 
 def no_try() -> RefusedError:
     return RefusedError("no_try", say("Nobody is demonstrating now."))
-
-
-def robot_missing(robot: Color) -> InputError:
-    return InputError(
-        "robot_missing", say("There is no such robot on the board: {robot}.", robot=robot_name(robot))
-    )
 
 
 def round_in_play() -> RefusedError:

@@ -7,7 +7,6 @@ from engine.game import commands, refusals
 from engine.game.draft import Cue, Draft
 from engine.game.places import learn_places
 from engine.game.position import corrected_sight, present_position, set_right
-from engine.game.rejudging import not_followed
 from engine.game.settling import settle
 from engine.game.state import (
     TRYING,
@@ -24,7 +23,7 @@ from engine.game.wording import CHIP_IS_OUT, NEW_GAME
 from engine.names import chip_name
 from engine.phrases import say
 from engine.pieces import Chip
-from engine.showings import End, Showing
+from engine.showings import End, Showing, not_followed
 from engine.sightings import TableSeen
 
 UNNAMED_ROUNDS_A_GAME = 50

@@ -8,7 +8,8 @@ from engine.errors import InputError
 from engine.game.requests import read_bid
 from engine.notation import Json, goal_of, make_puzzle, read_chip, read_pushes, verdict_json
 from engine.pieces import Chip
-from engine.reasons import in_doubt, judge_pushes
+from engine.pushes import judge_pushes
+from engine.reasons import in_doubt
 from engine.rules import CLASSIC, Rules
 from engine.verdict import Verdict
 from referee.api.reports import is_report, verify_report
@@ -32,8 +33,7 @@ def verify(
 
 
 def judge_typed(puzzle: Puzzle, rules: Rules, bid: int, moves: str, unsure: tuple[str, ...]) -> Verdict:
-    verdict = judge_pushes(puzzle, rules, read_bid(bid), read_pushes(moves), ended=True).verdict
-    assert verdict is not None
+    verdict = judge_pushes(puzzle, rules, read_bid(bid), read_pushes(moves))
     return in_doubt(verdict) if unsure else verdict
 
 

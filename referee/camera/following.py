@@ -14,11 +14,8 @@ from engine.game.events import CameraEvent, JudgedUntil, ShowingSeen
 from engine.game.expectation import Watch
 from engine.judging import Sighting
 from engine.judging.sighting import EVERYWHERE
-from engine.moves import Reason
-from engine.phrases import say
 from engine.pieces import Robots
-from engine.showings import End, Showing
-from engine.verdict import Outcome, Verdict
+from engine.showings import End, Showing, lost_sight
 from hardware.cameras import Frame
 from referee.camera import judging, tracking
 from referee.camera.clock import CaptureClock
@@ -125,8 +122,7 @@ class RoundFollower:
         self._is_judging = False
         if self._open:
             watch, showing = self._open
-            message = say("The referee lost sight of this try. The table decides.")
-            verdict = showing.verdict or Verdict(Outcome.UNSURE, Reason.NOT_SEEN, message, showing.moves)
+            verdict = showing.verdict or lost_sight(showing.moves)
             cut = replace(showing, verdict=verdict, end=End.CUT, ended_at=self._frame_time)
             self._announce(watch, cut, is_broken_off=showing.verdict is None)
         self._stop_tracking()

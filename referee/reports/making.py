@@ -16,7 +16,7 @@ from engine.errors import RefusedError
 from engine.moves import Reason
 from engine.notation import Json, board_json, chip_json, puzzle_json, robots_json, verdict_json
 from engine.phrases import say
-from engine.reasons import judge_pushes
+from engine.pushes import judge_pushes
 from engine.showings import verdict_for
 from engine.verdict import Outcome
 from referee.files.tries import try_bytes
@@ -62,8 +62,8 @@ class Reports:
         case = report.case
         ruled = Ruling() if case.ruled.is_tacit else case.ruled
         if moves:
-            verdict = judge_pushes(case.puzzle, case.rules, case.bid, moves, ended=True).verdict
-            by_the_moves = verdict is not None and verdict.outcome is Outcome.SUCCESS
+            verdict = judge_pushes(case.puzzle, case.rules, case.bid, moves)
+            by_the_moves = verdict.outcome is Outcome.SUCCESS
             ruled = Ruling(by_the_moves if ruled.success is None else ruled.success, moves)
         if success is not None:
             ruled = ruled._replace(success=success)

@@ -6,7 +6,7 @@ from engine.board import Board, Goal, Puzzle
 from engine.errors import InputError
 from engine.faces import FACES
 from engine.notation import board_json, read_chip, read_pushes, read_puzzle, read_robots
-from engine.reasons import judge_pushes
+from engine.pushes import judge_pushes
 from engine.rules import CLASSIC, OFFICIAL
 from tests.boards import catalogue_board
 
@@ -15,9 +15,7 @@ BOARD = catalogue_board(["1A", "2A", "3A", "4A"])
 
 def judge(moves, bid, rules=CLASSIC, red="A1", color="red"):
     robots = read_robots({"red": red, "green": "P1", "blue": "P16", "yellow": "A16"})
-    return judge_pushes(
-        Puzzle(BOARD, robots, Goal((13, 1), color)), rules, bid, read_pushes(moves), ended=True
-    ).verdict
+    return judge_pushes(Puzzle(BOARD, robots, Goal((13, 1), color)), rules, bid, read_pushes(moves))
 
 
 @pytest.mark.parametrize(
@@ -29,6 +27,8 @@ def judge(moves, bid, rules=CLASSIC, red="A1", color="red"):
         ("red down right", 3, {}, "gave_up", 2),
         ("", 3, {}, "gave_up", 0),
         ("red up", 3, {}, "blocked", 1),
+        ("red up, black up", 3, {}, "blocked", 1),
+        ("red down down right", 1, {}, "over_bid", 2),
         ("red down up", 3, {}, "straight_back", 2),
         ("red down up down right up", 5, {"rules": OFFICIAL}, "reached", 5),
         ("red up", 3, {"red": "N6"}, "direct_arrival", 1),

@@ -8,7 +8,7 @@ from engine.judging import Hand, SeenRobot, Sighting, TryJudge
 from engine.moves import Attempt, Reason
 from engine.notation import read_cell
 from engine.pieces import Color
-from engine.reasons import judge_pushes
+from engine.pushes import judge_pushes
 from engine.rules import CLASSIC, OFFICIAL
 from engine.verdict import Outcome
 from tests.engine.judging.scripts import Script, place_of, told
@@ -227,7 +227,7 @@ def test_random_legal_play_is_judged_as_if_it_had_been_typed(seed):
         script.take(made.robot).to(made.end).leave(0.3)
         attempt = attempt.after(made)
         pushes.append((made.robot, made.direction))
-    typed = judge_pushes(table, CLASSIC, 6, pushes, ended=True).verdict
+    typed = judge_pushes(table, CLASSIC, 6, pushes)
     verdict = script.wait(0.5).verdict(6)
     assert (verdict.reason, told(verdict.moves)) == (typed.reason, told(typed.moves))
 
