@@ -36,9 +36,8 @@ class Diagonal(NamedTuple):
     color: Color
     slope: str
 
-    def deflect(self, robot: Color, heading: Direction) -> Direction:
-        if robot == self.color:
-            return heading
+    def deflect(self, heading: Direction) -> Direction:
+        """The new heading of a robot of another colour."""
         vertical = heading in (Direction.UP, Direction.DOWN)
         return heading.turned(1 if vertical == (self.slope == "/") else -1)
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from engine.board import Board, Puzzle
+from engine.board import Board, Goal, Puzzle
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots, neighbour
 from engine.rules import Arrival, Rules
 
@@ -79,7 +79,7 @@ def slide(board: Board, robots: Robots, robot: Color, direction: Direction) -> S
                 fault = Reason.ENDLESS
                 break
             bounces.add((at, heading))
-            heading = barrier.deflect(robot, heading)
+            heading = barrier.deflect(heading)
     else:
         if len(path) == 1:
             fault = Reason.BLOCKED
@@ -88,6 +88,11 @@ def slide(board: Board, robots: Robots, robot: Color, direction: Direction) -> S
         elif at == start:
             fault = Reason.ENDS_AT_START
     return Slide(robot, direction, tuple(path), heading, bool(bounces), fault)
+
+
+def ends_on_goal(moves: Sequence[Move], goal: Goal | None) -> bool:
+    """Whether the last move puts the right robot on the target, legally or not."""
+    return bool(goal and moves and moves[-1].end == goal.cell and goal.accepts(moves[-1].robot))
 
 
 def paths(board: Board | None, robots: Robots, moves: Iterable[Move]) -> Iterator[tuple[Cell, ...]]:

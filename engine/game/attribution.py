@@ -16,6 +16,9 @@ _SIDES = 4
 _CLEAR_LEAD = 25.0
 """Degrees by which one place must fit better than another to rule that one out."""
 
+_Gaps = dict[int, float]
+"""By player, the degrees from the arm to their place, if that is known."""
+
 
 class Attribution(NamedTuple):
     player: int | None
@@ -40,8 +43,7 @@ def attribute(showing: Showing, turn: int | None, earlier: Sequence[Try], played
     likely = tuple(dict.fromkeys([*fitting, *([] if turn is None else [turn]), *named_suspects]))
     if suspects:
         return Attribution(None, likely)
-    all_are_placed = len(gaps) == len(conditions.players)
-    if turn is not None and _is_turn(showing, turn, gaps, earlier, played, all_are_placed):
+    if turn is not None and _is_turn(showing, turn, gaps, earlier, played):
         return Attribution(turn, likely)
     if len(fitting) == 1:
         player = fitting[0]
@@ -55,7 +57,7 @@ def attribute(showing: Showing, turn: int | None, earlier: Sequence[Try], played
     return Attribution(None, likely)
 
 
-def _is_alone_there(player: int, gaps: dict[int, float], conditions: Conditions) -> bool:
+def _is_alone_there(player: int, gaps: _Gaps, conditions: Conditions) -> bool:
     """Whether the place alone says that it was this player."""
     if any(gap <= _TWO_ARMS for other, gap in gaps.items() if other != player):
         return False
@@ -64,8 +66,8 @@ def _is_alone_there(player: int, gaps: dict[int, float], conditions: Conditions)
     return gaps[player] <= _EXACT_PLACE and len(conditions.players) <= _SIDES
 
 
-def _gaps(side: float | None, earlier: Sequence[Try], conditions: Conditions) -> dict[int, float]:
-    """Degrees from the arm to each known place. An arm seen in this very round goes before a learnt place."""
+def _gaps(side: float | None, earlier: Sequence[Try], conditions: Conditions) -> _Gaps:
+    """An arm seen in this very round goes before a learnt place."""
     if side is None:
         return {}
     seen = {tried.player: tried.side for tried in earlier if tried.side is not None}
@@ -73,30 +75,24 @@ def _gaps(side: float | None, earlier: Sequence[Try], conditions: Conditions) ->
     return {player: degrees_between(side, place) for player, place in places.items() if place is not None}
 
 
-def _fitting(gaps: dict[int, float]) -> list[int]:
+def _fitting(gaps: _Gaps) -> list[int]:
     """The players whose place the arm may have come from, the nearest first."""
     limit = min(OTHER_PLACE, max(SAME_PLACE, min(gaps.values(), default=0) + _CLEAR_LEAD))
     return sorted((player for player, gap in gaps.items() if gap <= limit), key=gaps.__getitem__)
 
 
 def _may_be_same_arm(tried: Try, showing: Showing) -> bool:
-    return (
-        tried.side is None or showing.side is None or degrees_between(tried.side, showing.side) <= OTHER_PLACE
-    )
+    if tried.side is None or showing.side is None:
+        return True
+    return degrees_between(tried.side, showing.side) <= OTHER_PLACE
 
 
-def _is_turn(
-    showing: Showing,
-    turn: int,
-    gaps: dict[int, float],
-    earlier: Sequence[Try],
-    played: Round,
-    all_are_placed: bool,
-) -> bool:
+def _is_turn(showing: Showing, turn: int, gaps: _Gaps, earlier: Sequence[Try], played: Round) -> bool:
     """Whether nothing speaks against the player whose turn it is."""
     rivals = [player for player in _fitting(gaps) if player != turn]
     if turn not in gaps:
         return not rivals
+    all_are_placed = played.conditions and len(gaps) == len(played.conditions.players)
     if gaps[turn] > (_TWO_ARMS if all_are_placed and not rivals else SAME_PLACE):
         return False
     # Beside a neighbour who has not bid, a way of exactly the moves that were bid tells whose it is.

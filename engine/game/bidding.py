@@ -36,12 +36,12 @@ def place_bid(draft: Draft, command: commands.PlaceBid) -> None:
     pressed_at = playing.pressed_at if opens else None
     _set_bid(draft, playing, Bid(player.id, command.moves, place, draft.now, is_late, below, pressed_at))
     note = say("{name} bids {moves}.", name=player.name, moves=command.moves)
-    draft.record(note)
+    draft.describe(note)
     if opens:
         draft.change_round(first_bidder=player.id, pressed_at=None, pressed_by=None)
-    if is_late and (record := playing.record(playing.current.showing if playing.current else None)):
+    if is_late and (record := playing.current_record):
         # The bid was tapped before that showing began, so it is ranked afresh.
-        draft.put_record(playing.id, replace(record, order=()))
+        draft.put_record(playing.id, record, order=())
     if draft.game.phase is Phase.THINKING:
         turn_hourglass(draft)
     draft.effects.append(note)
@@ -58,7 +58,7 @@ def _was_tapped_in_time(draft: Draft, played: Round, command: commands.PlaceBid)
 
 def _reopen_for_late_bid(draft: Draft, command: commands.PlaceBid) -> None:
     """A bid from the last moment of the extra minute opens the usual full minute."""
-    last = draft.game.rounds[-1] if draft.game.rounds else None
+    last = draft.game.last_round
     is_open = last and last.ending is Ending.NO_BID and late_bids_are_open(draft.game)
     if last and is_open and (command.late or _was_tapped_in_time(draft, last, command)):
         draft.any_round(last.id)
@@ -85,7 +85,7 @@ def claim_press(draft: Draft, player: Player) -> None:
         return
     if owner is not None or playing.pressed_at is None:
         raise refusals.too_slow(draft.before)
-    draft.record(say("{name} pressed.", name=player.name))
+    draft.describe(say("{name} pressed.", name=player.name))
     if bid := playing.bid_of(player.id):
         _set_bid(draft, playing, replace(bid, place=0, below=None, pressed_at=playing.pressed_at))
         draft.change_round(first_bidder=player.id, pressed_at=None)
@@ -139,14 +139,15 @@ def correct_bid(draft: Draft, command: commands.CorrectBid) -> None:
     _set_bid(draft, played, corrected)
     if bid in draft.live.sealed_bids:
         draft.change_live(sealed_bids=draft.live.sealed_bids | {corrected})
-    note = say("The bid of {name} is corrected to {moves}.", name=draft.name(bid.player), moves=command.moves)
-    draft.record(note)
+    name = draft.game.name_of(bid.player)
+    note = say("The bid of {name} is corrected to {moves}.", name=name, moves=command.moves)
+    draft.describe(note)
     draft.effects.append(note)
 
 
 def remove_bid(draft: Draft, command: commands.RemoveBid) -> None:
     bid = _standing_bid(draft.round, command.player, may_be_tried=False)
-    draft.record(say("The bid of {name} is removed.", name=draft.name(bid.player)))
+    draft.describe(say("The bid of {name} is removed.", name=draft.game.name_of(bid.player)))
     _drop_bid(draft, bid)
     draft.change_round(agreed=frozenset())
     if draft.round.first_bidder == bid.player:
@@ -158,7 +159,7 @@ def remove_bid(draft: Draft, command: commands.RemoveBid) -> None:
 def withdraw_bid(draft: Draft, player: int) -> None:
     """The player leaves. Their bid is kept aside, so that coming back frees nobody from it."""
     playing = draft.round
-    if (bid := playing.bid_of(player)) and all(tried.player != player for tried in playing.tries):
+    if (bid := playing.bid_of(player)) and not playing.has_tried(player):
         _drop_bid(draft, bid)
         draft.change_round(withdrawn=(*playing.withdrawn, bid))
 
@@ -174,16 +175,15 @@ def restore_bid(draft: Draft, player: int) -> None:
 def _drop_bid(draft: Draft, bid: Bid) -> None:
     playing = draft.round
     draft.change_round(bids=tuple(other for other in playing.bids if other is not bid))
-    current = playing.current
-    if current and current.player == bid.player and (record := playing.record(current.showing)):
-        draft.put_record(playing.id, replace(record, is_try=False))
+    if playing.current and playing.current.player == bid.player and (record := playing.current_record):
+        draft.put_record(playing.id, record, is_try=False)
 
 
 def _standing_bid(played: Round, player: int, *, may_be_tried: bool) -> Bid:
     bid = played.bid_of(player)
     if bid is None:
         raise RefusedError("no_bid", say("That player has not bid."))
-    if not may_be_tried and any(tried.player == player for tried in played.tries):
+    if not may_be_tried and played.has_tried(player):
         raise RefusedError("already_tried", say("That try is over. Overrule its verdict instead."))
     return bid
 
@@ -223,7 +223,7 @@ def can_cancel(game: Game) -> bool:
 def cancel_hourglass(draft: Draft, _: commands.CancelHourglass) -> None:
     if not can_cancel(draft.game):
         raise refusals.no_hourglass()
-    draft.record(say("The hourglass is cancelled."))
+    draft.describe(say("The hourglass is cancelled."))
     draft.change(phase=Phase.THINKING)
     seen = (record for record in draft.round.showings if record.source is Source.CAMERA)
     draft.change_round(
@@ -251,7 +251,7 @@ def take_extra_minute(draft: Draft, _: commands.TakeExtraMinute) -> None:
 
 
 def turn_extra_minute(draft: Draft) -> None:
-    draft.record(say("The hourglass is turned once more."))
+    draft.describe(say("The hourglass is turned once more."))
     seconds = draft.game.options.hourglass_seconds
     draft.change_round(hourglass=Hourglass(draft.now, draft.now + seconds, extra=True))
     draft.effects.append(Cue.START)
@@ -265,9 +265,9 @@ def end_bidding(draft: Draft, command: commands.EndBidding) -> None:
         player = draft.player(command.player)
         draft.change_round(agreed=draft.round.agreed | {player.id})
         if not _do_all_agree(draft):
-            draft.record(say("{name} is ready to end the bidding.", name=player.name))
+            draft.describe(say("{name} is ready to end the bidding.", name=player.name))
             return
-    draft.record(say("The bidding is ended early."))
+    draft.describe(say("The bidding is ended early."))
     close_bidding(draft)
 
 

@@ -34,7 +34,8 @@ def press(draft: Draft, event: Pressed | commands.PressButton) -> None:
     elif game.phase is Phase.BIDDING:
         _press_while_bidding(draft, seat)
     elif game.phase is Phase.THINKING or _opens_unseen_round(draft):
-        draft.record(say("{name} pressed.", name=presser.name) if presser else say("The button is pressed."))
+        note = say("{name} pressed.", name=presser.name) if presser else say("The button is pressed.")
+        draft.describe(note)
         if game.phase is not Phase.THINKING:
             rounds.open_round(draft, None)
         draft.change_round(pressed_at=draft.now, pressed_by=presser and presser.id)

@@ -27,8 +27,8 @@ def wanted_search(game: Game) -> tuple[Puzzle, Rules] | None:
     return (puzzle, options.rules) if puzzle else None
 
 
-def secret(game: Game, live: Live) -> Shortest | None:
-    """The answer for the latest round, if it is in."""
+def known_shortest(game: Game, live: Live) -> Shortest | None:
+    """The answer for the latest round, if it is in. It is still a secret."""
     solved = live.solved
     is_wanted = solved and (solved.puzzle, solved.rules) == wanted_search(game)
     return solved.shortest if solved and is_wanted and solved.puzzle == game.rounds[-1].puzzle else None
@@ -54,15 +54,12 @@ def hints_given(played: Round) -> int:
     """Hints about a chip or a position that has been corrected since do not count."""
     if played.conditions is None or not played.hints_for:
         return played.hint_level
-    return (
-        played.hint_level
-        if played.hints_for == fingerprint(played.puzzle, played.conditions.options.rules)
-        else 0
-    )
+    is_same_puzzle = played.hints_for == fingerprint(played.puzzle, played.conditions.options.rules)
+    return played.hint_level if is_same_puzzle else 0
 
 
 def decline_hint(draft: Draft, _: commands.DeclineHint) -> None:
-    draft.record(say("No hint is given."))
+    draft.describe(say("No hint is given."))
     draft.change_round(draft.round.id, hint_asked_by=None)
 
 
@@ -80,9 +77,9 @@ def ask_hint(draft: Draft, command: commands.AskHint) -> None:
             raise RefusedError("unknown_player", say("Say who asks for the hint."))
         asker = draft.player(command.player)
         if playing.hint_asked_by in (None, asker.id):
-            draft.record(HINT_ASKED.filled(name=asker.name))
+            draft.describe(HINT_ASKED.filled(name=asker.name))
             draft.change_round(hint_asked_by=asker.id)
             return
-    draft.record(say("A hint is given."))
+    draft.describe(say("A hint is given."))
     about = fingerprint(playing.puzzle, game.options.rules)
     draft.change_round(hint_level=hints_given(playing) + 1, hints_for=about, hint_asked_by=None)

@@ -6,7 +6,7 @@ from engine.board import Goal
 from engine.errors import RefusedError
 from engine.game import commands, refusals
 from engine.game.draft import Draft
-from engine.game.position import displaced, position_in, present_position, set_right, set_start
+from engine.game.position import add_correction, displaced, position_in, present_position, set_start
 from engine.game.rounds import require_in_pile, start_round
 from engine.game.state import TRYING, Position
 from engine.names import chip_name
@@ -19,7 +19,7 @@ def correct(draft: Draft, command: commands.Correct) -> None:
         raise RefusedError("nothing_to_correct", say("Say which piece is wrong."))
     has_round = draft.game.open_round or command.of_round is not None
     if command.target and has_round and not (command.board or command.robots):
-        draft.record(say("The chip is corrected: {chip}.", chip=chip_name(command.target)))
+        draft.describe(say("The chip is corrected: {chip}.", chip=chip_name(command.target)))
     if command.of_round is not None and draft.any_round(command.of_round).ending:
         _correct_earlier_chip(draft, command)
         return
@@ -31,12 +31,12 @@ def correct(draft: Draft, command: commands.Correct) -> None:
         require_in_pile(draft.game, command.target)
         draft.change_round(chip=command.target, goal=draft.round.start.goal(command.target))
         draft.change_live(used_chip=command.target)
-        set_right(draft, chip=command.target)
+        add_correction(draft, chip=command.target)
     if command.cell:
         chip = draft.round.chip
         if chip is None:
             raise RefusedError("no_chip", say("Say which chip is up first."))
-        draft.record(say("The target is corrected."))
+        draft.describe(say("The target is corrected."))
         draft.change_round(goal=Goal(command.cell, chip.color))
 
 
@@ -59,8 +59,8 @@ def _correct_position(draft: Draft, command: commands.Correct) -> None:
     new = Position(command.board or old.board, robots, old.unsure - settled)
     if new.board and any(cell in new.board.barriers for cell in named.values()):
         raise RefusedError("cell_taken", say("A robot cannot stand on a barrier."))
-    draft.record(say("The board is corrected.") if command.board else say("A robot is corrected."))
-    set_right(draft, board=command.board, robots=_misread(draft, named))
+    draft.describe(say("The board is corrected.") if command.board else say("A robot is corrected."))
+    add_correction(draft, board=command.board, robots=_misread(draft, named))
     draft.change(position=new)
     if playing:
         set_start(draft, new)
@@ -80,7 +80,7 @@ def take_photograph(draft: Draft, command: commands.Photograph) -> None:
     draft.require_unfinished()
     if game.phase in TRYING and game.rounds[-1].start.board:
         raise refusals.round_in_play()
-    draft.record(say("The board is read from a photograph."))
+    draft.describe(say("The board is read from a photograph."))
     draft.change(position=position_in(seen))
     if game.open_round:
         set_start(draft, draft.game.position)
@@ -102,10 +102,10 @@ def accept_position(draft: Draft, _: commands.AcceptPosition) -> None:
         moved = displaced(game, draft.live)
         robots = {robot: cell for robot, cell in robots.items() if cell not in moved.values()} | moved
         board = seen.board if seen.board and "board" not in seen.unsure else board
-    draft.record(say("The position is confirmed."))
+    draft.describe(say("The position is confirmed."))
     doubted = _misread(draft, {robot: robots.get(robot) for robot in ROBOT_COLORS if robot in seen.unsure})
     if doubted or "board" in seen.unsure:
-        set_right(draft, board=board if "board" in seen.unsure else None, robots=doubted)
+        add_correction(draft, board=board if "board" in seen.unsure else None, robots=doubted)
     draft.change(position=Position(board, robots))
     if playing:
         set_start(draft, draft.game.position)

@@ -8,7 +8,7 @@ from engine.game.draft import Cue, Draft
 from engine.game.events import JudgedUntil, ShowingSeen
 from engine.game.outcome import next_bid
 from engine.game.rejudging import fingerprint, rejudged
-from engine.game.settling import settle
+from engine.game.settling import VERDICT_CUES, settle
 from engine.game.state import TRYING, Round, Ruling, ShowingRecord, Source, Try
 from engine.moves import Attempt, Reason
 from engine.phrases import Phrase, say
@@ -44,7 +44,7 @@ def take_showing(draft: Draft, event: ShowingSeen) -> None:
     if known is None:
         _add_showing(draft, played, ShowingRecord(showing, Source.CAMERA, judged_for))
     elif showing.end is not None or known.showing.end is not None or played.ending:
-        draft.put_record(played.id, replace(known, showing=showing))
+        draft.put_record(played.id, known, showing=showing)
     settle(draft)
     if is_watched:
         _count_aloud(draft, showing, last or (known.showing if known else None))
@@ -64,7 +64,7 @@ def _in_play_time(draft: Draft, showing: Showing, known: ShowingRecord | None) -
 
 def _add_showing(draft: Draft, played: Round, record: ShowingRecord) -> None:
     records, current = list(played.showings), played.current
-    twins = (
+    same_start = (
         index
         for index, old in enumerate(records)
         if old.source is Source.CAMERA
@@ -72,15 +72,13 @@ def _add_showing(draft: Draft, played: Round, record: ShowingRecord) -> None:
         and old.id.rpartition("-")[0] != record.id.rpartition("-")[0]
         and abs(old.showing.begun_at - record.showing.begun_at) < _SAME_START_SECONDS
     )
-    if (twin := next(twins, None)) is not None:
+    if (same := next(same_start, None)) is not None:
         # The same showing, judged again after a correction. What the table said of it stands.
-        records[twin] = replace(records[twin], showing=record.showing, judged_for=record.judged_for)
+        records[same] = replace(records[same], showing=record.showing, judged_for=record.judged_for)
     else:
         is_ignored = record.id in draft.live.undone_showings or bool(current and current.tapped)
-        in_pause = draft.game.paused
-        records.append(
-            replace(_begun_now(played, record), in_pause=in_pause, is_try=False if is_ignored else None)
-        )
+        record = replace(record, in_pause=draft.game.paused, is_try=False if is_ignored else None)
+        records.append(_begun_now(played, record))
     if len(records) > MOST_SHOWINGS:
         needed = {attempt.showing for attempt in (*played.tries, *(q.attempt for q in played.questions))}
         records.remove(next(old for old in records if old.id not in needed or old is records[-2]))
@@ -95,10 +93,10 @@ def _begun_now(played: Round, record: ShowingRecord) -> ShowingRecord:
 
 def _count_aloud(draft: Draft, showing: Showing, before: Showing | None) -> None:
     """Tick and count each new move, unless this report brought a verdict."""
-    if any(effect in (Cue.WIN, Cue.FAULT, Cue.DOUBT) for effect in draft.effects):
+    if any(effect in VERDICT_CUES.values() for effect in draft.effects):
         return
     verdict, played = showing.verdict, draft.game.rounds[-1]
-    is_try = any(attempt and attempt.showing == showing.id for attempt in (*played.tries, played.current))
+    is_try = any(attempt.showing == showing.id for attempt in played.all_tries)
     if showing.end is End.TARGET and not is_try and verdict and verdict.outcome is Outcome.FAILURE:
         draft.effects += [Cue.FAULT, verdict.message]
     elif showing.end is None and (verdict is None or draft.game.phase in TRYING):
@@ -118,7 +116,7 @@ def require_try(draft: Draft) -> Try:
     return current
 
 
-def new_record(draft: Draft, source: Source, player: int | None) -> ShowingRecord:
+def _new_record(draft: Draft, source: Source, player: int | None) -> ShowingRecord:
     """An empty showing in the open round, for moves that no camera reports."""
     playing = draft.round
     taken = {record.id for record in playing.showings}
@@ -134,46 +132,38 @@ def tap_move(draft: Draft, command: commands.TapMove) -> None:
         raise refusals.no_puzzle()
     if command.robot not in puzzle.robots:
         raise robot_missing(command.robot)
-    record = playing.record(current.showing)
+    record = playing.current_record
     if record is None or record.source is not Source.TAPS or (current.verdict and current.bid is None):
         if record and record.source is not Source.TAPS:
-            draft.put_record(playing.id, replace(record, is_try=False))
-        record = new_record(draft, Source.TAPS, current.player)
+            draft.put_record(playing.id, record, is_try=False)
+        record = _new_record(draft, Source.TAPS, current.player)
     # A correction may have ended the way earlier, so only the moves that still stand are kept.
     moves = rejudged(record, puzzle, rules).moves
     robots = {**puzzle.robots, **{move.robot: move.end for move in moves if move.robot in puzzle.robots}}
     pushed = Attempt(puzzle, rules, robots).push(command.robot, command.direction)
-    if pushed.fault is Reason.BLOCKED:
-        raise RefusedError(
-            Reason.BLOCKED, illegal_slide(puzzle, rules, (*moves, pushed.move), pushed.fault).message
-        )
     showing = replace(record.showing, moves=(*moves, pushed.move), moved_at=draft.now)
-    draft.put_record(playing.id, replace(record, showing=showing, has_rested=False))
+    if pushed.fault is Reason.BLOCKED:
+        raise RefusedError(Reason.BLOCKED, illegal_slide(puzzle, rules, showing.moves, pushed.fault).message)
+    draft.put_record(playing.id, record, showing=showing, has_rested=False)
     settle(draft)
     if draft.note is None:
-        draft.record(say("Move {number} is tapped.", number=len(showing.moves)))
+        draft.describe(say("Move {number} is tapped.", number=len(showing.moves)))
         draft.effects.append(Cue.MOVE)
 
 
 def rule_on_current(draft: Draft, ruling: Ruling, player: int | None = None) -> None:
     """End the current try under the name that the screens show, whether or not anything was seen of it."""
     current, playing = require_try(draft), draft.round
-    record = playing.record(current.showing) or new_record(draft, Source.TABLE, current.player)
+    record = playing.current_record or _new_record(draft, Source.TABLE, current.player)
     player = current.player if player is None else player
-    replaces = ruling is Ruling.COUNTS and any(tried.player == player for tried in playing.tries)
-    ruled = replace(
-        record, player=player, is_try=True, ruling=ruling, replaces_try=record.replaces_try or replaces
-    )
-    draft.put_record(playing.id, ruled)
+    replaces = record.replaces_try or (ruling is Ruling.COUNTS and playing.has_tried(player))
+    draft.put_record(playing.id, record, player=player, is_try=True, ruling=ruling, replaces_try=replaces)
 
 
 def give_up(draft: Draft, command: commands.GiveUp) -> None:
     current, called = require_try(draft), next_bid(draft.round)
-    if command.player not in (
-        None,
-        current.player,
-        called.player if called and current.player is None else None,
-    ):
+    whose = called.player if called and current.player is None else current.player
+    if command.player not in (None, whose):
         raise RefusedError("not_your_try", say("It is not your turn."))
-    draft.record(say("The try is given up."))
+    draft.describe(say("The try is given up."))
     rule_on_current(draft, Ruling.GAVE_UP, command.player)

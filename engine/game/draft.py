@@ -47,7 +47,7 @@ class Draft:
     forgets: bool = False
     showing: str | None = None
 
-    def record(self, note: Phrase, *, undoable: bool = True) -> None:
+    def describe(self, note: Phrase, *, undoable: bool = True) -> None:
         """Say what this step did. The first note stands, as the rest follows from it."""
         if self.note is None:
             self.note, self.undoable = note, undoable
@@ -63,10 +63,14 @@ class Draft:
         wanted = round_id or self.game.round_id
         self.change(rounds=tuple(replace(r, **changes) if r.id == wanted else r for r in self.game.rounds))
 
-    def put_record(self, round_id: int, record: ShowingRecord) -> None:
-        """Add a showing to a round, or replace the one with its id."""
+    def put_round(self, played: Round) -> None:
+        """Replace the round with its id."""
+        self.change(rounds=tuple(played if r.id == played.id else r for r in self.game.rounds))
+
+    def put_record(self, round_id: int, record: ShowingRecord, /, **changes: Any) -> None:
+        """Add a showing to a round with these changes, or replace the one with its id."""
         played = self.any_round(round_id)
-        records = {known.id: known for known in played.showings} | {record.id: record}
+        records = {known.id: known for known in played.showings} | {record.id: replace(record, **changes)}
         self.change_round(round_id, showings=tuple(records.values()))
 
     def any_round(self, round_id: int | None) -> Round:
@@ -76,7 +80,7 @@ class Draft:
             raise RefusedError("no_round", say("There is no such round."))
         if played.conditions is None:
             played = upgraded(played, self.game)
-            self.change(rounds=tuple(played if r.id == played.id else r for r in self.game.rounds))
+            self.put_round(played)
         return played
 
     def change_player(self, player_id: int, /, **changes: Any) -> None:
@@ -97,10 +101,6 @@ class Draft:
         if player is None or not player.present:
             raise RefusedError("unknown_player", say("That player is not at the table."))
         return player
-
-    def name(self, player_id: int | None) -> str:
-        player = self.game.player(player_id)
-        return player.name if player else ""
 
     def require_unfinished(self) -> None:
         if self.game.phase is Phase.FINISHED:

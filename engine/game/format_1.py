@@ -26,15 +26,13 @@ from engine.verdict import Outcome
 
 
 def upgraded(played: Round, game: Game) -> Round:
-    if played.conditions:
-        return played
     current, is_last = played.current, played.id == game.round_id
     has_begun = current and (current.moves or current.verdict or current.under_way)
     begun = [*played.tries, *([current] if current and has_begun else [])]
     judged_for = fingerprint(played.puzzle, game.options.rules)
     records = tuple(_record(tried, f"r{played.id}-{n}", judged_for) for n, tried in enumerate(begun))
     has_buzzed = played.tries or (played.ending and played.bids) or (is_last and game.phase in TRYING)
-    buzzer = next((tried.begun_at for tried in (*played.tries, current) if tried), played.opened_at)
+    buzzer = played.all_tries[0].begun_at if played.all_tries else played.opened_at
     facts = replace(
         played,
         showings=records,

@@ -1,11 +1,10 @@
-"""Checks round a command: that it still answers what its sender saw, and what it would cost the table."""
+"""Checks on a command: that it answers what its sender saw, and what it would cost the table."""
 
 import zlib
 
 from engine.errors import RefusedError
 from engine.game import commands, refusals
 from engine.game.options import PLAYABLE
-from engine.game.outcome import has_outcome
 from engine.game.session import Session
 from engine.game.state import Game, Phase, Round
 from engine.phrases import Phrase, say, say_count
@@ -17,11 +16,7 @@ def scene(game: Game) -> str:
     """Names what the screens offer to decide. Bids, moves and players coming or going leave it alone."""
 
     def decided(played: Round) -> object:
-        tries = [
-            (t.player, t.verdict and t.verdict.outcome, t.awaits_robots)
-            for t in (*played.tries, played.current)
-            if t
-        ]
+        tries = [(tried.player, tried.outcome, tried.awaits_robots) for tried in played.all_tries]
         return played.id, played.hourglass is None, tries, played.ending, played.winner
 
     text = repr((game.number, game.phase, game.paused, [decided(played) for played in game.rounds[-2:]]))
@@ -72,25 +67,19 @@ def _loss(before: Game, after: Game, command: commands.Command) -> Phrase | None
     is_won_in_play = playing is not None and (now := after.round(playing.id)) is not None and now.took_chip
     if after.phase is Phase.FINISHED and before.phase is not Phase.FINISHED and not is_won_in_play:
         names = ", ".join(player.name for player in after.players if player.id in after.winners)
-        return (
-            say("This would end the game, won by {names}.", names=names)
-            if names
-            else say("This would end the game, with no winner.")
-        )
+        if names:
+            return say("This would end the game, won by {names}.", names=names)
+        return say("This would end the game, with no winner.")
     if len(after.rounds) < len(before.rounds):
         return say("The round that has begun since would be taken back.")
     if isinstance(command, commands.Decide | commands.Answer | commands.CorrectBid | commands.Correct):
         for played in before.rounds:
             changed, winner = after.round(played.id), before.player(played.winner)
-            ways = [tried.showing for tried in played.tries if has_outcome(tried, Outcome.SUCCESS)]
+            ways = [tried.showing for tried in played.tries if tried.outcome is Outcome.SUCCESS]
             kept = {tried.showing for tried in changed.tries} if changed else set()
             if winner and changed and changed.winner != winner.id and not (ways and ways[0] in (None, *kept)):
                 return say("{name} would lose the chip that they won afterwards.", name=winner.name)
-    has_house_rules = before.options.rules not in PLAYABLE.values()
-    if has_house_rules and isinstance(command, commands.SetOptions) and "rules" in command.settings:
-        return (
-            say("Your house rules would be replaced.")
-            if after.options.rules != before.options.rules
-            else None
-        )
+    picks_preset = isinstance(command, commands.SetOptions) and "rules" in command.settings
+    if picks_preset and before.options.rules not in (*PLAYABLE.values(), after.options.rules):
+        return say("Your house rules would be replaced.")
     return None

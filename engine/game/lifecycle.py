@@ -35,7 +35,7 @@ def has_running_clock(game: Game) -> bool:
 
 
 def set_paused(draft: Draft, command: commands.SetPaused) -> None:
-    draft.record(PAUSED if command.paused else say("The game goes on."), undoable=False)
+    draft.describe(PAUSED if command.paused else say("The game goes on."), undoable=False)
     if draft.game.paused and not command.paused and draft.game.phase is Phase.BIDDING:
         draft.effects.append(Cue.START)
     if command.paused != draft.game.paused:
@@ -47,12 +47,9 @@ def set_options(draft: Draft, command: commands.SetOptions) -> None:
     """What is chosen after the game is meant for the rematch, and takes nobody's win away."""
     game, options = draft.game, read_options(command.settings, draft.game.options)
     draft.change(options=options)
-    draft.record(say("The settings are changed."))
-    players = len(game.present)
-    is_new_goal = (options.chips_to_win, options.goal(players)) != (
-        game.options.chips_to_win,
-        game.options.goal(players),
-    )
+    draft.describe(say("The settings are changed."))
+    old, players = game.options, len(game.present)
+    is_new_goal = options.chips_to_win != old.chips_to_win or options.goal(players) != old.goal(players)
     if is_new_goal and game.chips_to_win is not None and game.phase is not Phase.FINISHED:
         _set_goal(draft)
 
@@ -81,7 +78,7 @@ def goal_question(game: Game) -> str | None:
 
 
 def answer_goal(draft: Draft, *, accept: bool) -> None:
-    draft.record(say("The goal is changed.") if accept else say("The goal stays."))
+    draft.describe(say("The goal is changed.") if accept else say("The goal stays."))
     draft.change(goal_players=len(draft.game.present))
     if accept:
         _set_goal(draft)
@@ -91,18 +88,18 @@ def end_game(draft: Draft, _: commands.EndGame) -> None:
     draft.require_unfinished()
     if not draft.game.rounds:
         raise RefusedError("not_started", say("The game has not begun."))
-    draft.record(say("The game is ended."))
+    draft.describe(say("The game is ended."))
     draft.change(ended_early=True, paused=False)
 
 
 def new_game(draft: Draft, command: commands.NewGame) -> None:
-    draft.record(NEW_GAME)
+    draft.describe(NEW_GAME)
     draft.game = next_game(draft.game, keep_players=command.keep_players)
     draft.effects.append(Cue.READY)
 
 
 def forget_history(draft: Draft, _: commands.ForgetHistory) -> None:
-    draft.record(say("The history is deleted."), undoable=False)
+    draft.describe(say("The history is deleted."), undoable=False)
     draft.forgets = True
     if draft.game.phase is Phase.FINISHED:
         draft.game = next_game(draft.game, keep_players=True)

@@ -64,33 +64,26 @@ def _of_questions(game: Game) -> Iterator[Notice]:
 
 def _of_round(game: Game, live: Live, playing: Round, time: float) -> Iterator[Notice]:
     current = playing.current
-    is_astray = bool(displaced(game, live)) and live.showing is None
+    is_displaced = bool(displaced(game, live))
     if game.phase is Phase.RESETTING or (current and current.awaits_robots):
         yield Notice("put_back", PUT_BACK, ("robots_back",))
-    elif current and current.bid and current.showing is None and is_astray:
+    elif current and current.bid and current.showing is None and is_displaced and live.showing is None:
         message = say("The referee did not see this try begin. Put the robots back, or decide it yourselves.")
         yield Notice("try_not_followed", message, ("robots_back", "accept_try", "reject_try"))
-    elif current is None and displaced(game, live) and not _is_being_shown(live, time):
-        yield Notice(
-            "robots_moved", say("A robot was moved. Put it back, or play from here."), ("accept_position",)
-        )
+    elif current is None and is_displaced and not _is_being_shown(live, time):
+        message = say("A robot was moved. Put it back, or play from here.")
+        yield Notice("robots_moved", message, ("accept_position",))
     is_unclaimed = playing.pressed_at is not None and time >= playing.pressed_at + OPENING_SECONDS
     if is_unclaimed and game.present and (playing.hourglass or not (playing.bids or playing.tries)):
         message = say("Who pressed the button? Enter the opening bid, or cancel the hourglass.")
         yield Notice("opening_missing", message, ("enter_opening_bid", "cancel_hourglass"))
     if extra_minute_is_offered(game, time):
-        yield Notice(
-            "extra_minute",
-            say("Nobody has bid. Turn the hourglass once more?"),
-            ("extra_minute", "skip_chip"),
-        )
+        message = say("Nobody has bid. Turn the hourglass once more?")
+        yield Notice("extra_minute", message, ("extra_minute", "skip_chip"))
     if playing.hint_asked_by and (asker := game.player(playing.hint_asked_by)) and game.phase not in TRYING:
         yield Notice("hint_asked", HINT_ASKED.filled(name=asker.name), ("agree_hint", "decline_hint"))
-    if (
-        game.options.length_warning
-        and game.phase is Phase.THINKING
-        and (shortest := coach.secret(game, live))
-    ):
+    may_warn = game.options.length_warning and game.phase is Phase.THINKING
+    if may_warn and (shortest := coach.known_shortest(game, live)):
         length = shortest.count or shortest.at_least
         if length is None:
             yield Notice("impossible", say("This target cannot be reached."), ("skip_chip", "draw_chip"))
@@ -151,14 +144,10 @@ def _of_position(game: Game, live: Live) -> Iterator[Notice]:
     elif playing and live.sight and seen.board != shown.board and "board" not in seen.unsure:
         yield Notice("new_layout", say("The board has been rebuilt."), ("accept_position", "skip_chip"))
     # Between rounds robots are lifted all the time.
-    doubted = [robot for robot in ROBOT_COLORS if robot in shown.unsure] if playing else []
-    if len(doubted) == 1:
-        message = say(
-            "The referee is not sure where this robot stands: {robot}.", robot=robot_name(doubted[0])
-        )
-        yield Notice("robots_unsure", message, ("accept_position", "correct_robots"))
-    elif doubted:
-        message = say("The referee is not sure where the robots stand.")
+    doubted = [robot_name(robot) for robot in ROBOT_COLORS if robot in shown.unsure] if playing else []
+    if doubted:
+        one = say("The referee is not sure where this robot stands: {robot}.", robot=doubted[0])
+        message = one if len(doubted) == 1 else say("The referee is not sure where the robots stand.")
         yield Notice("robots_unsure", message, ("accept_position", "correct_robots"))
     groups = [FACES[name].group for name in shown.board.sections if name in FACES]
     if game.phase is Phase.SETUP and len(set(groups)) < len(groups):

@@ -11,7 +11,7 @@ The first success ends the round. It gives no chip while an earlier question cou
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from engine import reasons
 from engine.game.attribution import Attribution, attribute
@@ -28,7 +28,7 @@ from engine.game.state import (
     Source,
     Try,
 )
-from engine.moves import Move, Reason
+from engine.moves import Move, Reason, ends_on_goal
 from engine.phrases import say
 from engine.showings import End, Showing, is_tidying, not_followed, verdict_for
 from engine.verdict import Outcome, Verdict
@@ -40,53 +40,35 @@ _ABANDONED_SECONDS = 15.0
 _ASIDE_CELLS = 2
 """A robot that goes further along its row or column is being played, and not stood aside."""
 
-
-@dataclass(frozen=True)
-class RoundOutcome:
-    """The fields are those of `Round`."""
-
-    tries: tuple[Try, ...]
-    current: Try | None
-    """The showing that is being made or asked about. `turns` fills in a turn that has not begun."""
-    questions: tuple[Question, ...]
-    ending: Ending | None
-    winner: int | None
-    unclaimed: bool
+_RULED = {
+    Ruling.COUNTS: (Outcome.SUCCESS, Reason.TABLE_DECIDED, say("The table says that the try counts.")),
+    Ruling.FAILED: (Outcome.FAILURE, Reason.TABLE_DECIDED, say("The table says that the try failed.")),
+    Ruling.OUT_OF_TIME: (Outcome.FAILURE, Reason.OUT_OF_TIME, say("The time for this try is up.")),
+}
 
 
-def work_out(played: Round) -> RoundOutcome:
-    working = _Working(played)
+def work_out(played: Round) -> Round:
+    """The round with its fields from `tries` on worked out.
+
+    `current` is the showing that is being made or asked about. `turns` fills in a turn that has not begun.
+    """
+    replay = _RoundReplay(played)
     for record in played.showings:
-        if record.is_try is not False and working.success is None:
-            working.take(record)
-    return working.outcome()
+        if record.is_try is not False and replay.success is None:
+            replay.take(record)
+    return replay.result()
 
 
 def next_bid(played: Round) -> Bid | None:
     """The bid whose turn it is."""
-    tried = {attempt.player for attempt in played.tries}
-    return next((bid for bid in played.bids if bid.player not in tried), None)
+    return next((bid for bid in played.bids if not played.has_tried(bid.player)), None)
 
 
-def has_outcome(attempt: Try, outcome: Outcome) -> bool:
-    return attempt.verdict is not None and attempt.verdict.outcome is outcome
+def ruled_verdict(ruling: Ruling, moves: tuple[Move, ...] = ()) -> Verdict:
+    return reasons.gave_up(moves) if ruling is Ruling.GAVE_UP else Verdict(*_RULED[ruling], moves)
 
 
-def ruled_verdict(ruling: Ruling, moves: tuple[Move, ...]) -> Verdict:
-    if ruling is Ruling.COUNTS:
-        return Verdict(
-            Outcome.SUCCESS, Reason.TABLE_DECIDED, say("The table says that the try counts."), moves
-        )
-    if ruling is Ruling.FAILED:
-        return Verdict(
-            Outcome.FAILURE, Reason.TABLE_DECIDED, say("The table says that the try failed."), moves
-        )
-    if ruling is Ruling.OUT_OF_TIME:
-        return Verdict(Outcome.FAILURE, Reason.OUT_OF_TIME, say("The time for this try is up."), moves)
-    return reasons.gave_up(moves)
-
-
-class _Working:
+class _RoundReplay:
     """What follows from the showings taken so far."""
 
     def __init__(self, played: Round) -> None:
@@ -121,24 +103,24 @@ class _Working:
         else:
             self._take_verdict(record, showing, attempt, whose, turn)
 
-    def outcome(self) -> RoundOutcome:
-        played, success = self.played, self.success
+    def result(self) -> Round:
+        played = replace(self.played, current=None, questions=(), winner=None, unclaimed=False)
         if played.awarded:
-            return self._awarded(played.awarded.player)
+            return self._awarded(played, played.awarded.player)
         if self._may_start_again and not played.moved_on:
             self.tries.remove(self._may_start_again)
         waiting = [question for question in self.questions if not question.optional]
-        if success:
-            is_blocked = any(_may_change_winner(q) and not self._was_given_up(q) for q in waiting)
-            winner = None if is_blocked else success.player
-            won = Ending.UNNAMED if winner is None else Ending.WON
-            questions = tuple(waiting if is_blocked else ())
-            return RoundOutcome(tuple(self.tries), None, questions, won, winner, is_blocked)
+        if self.success:
+            won = replace(played, tries=tuple(self.tries), ending=Ending.UNNAMED)
+            if any(_may_change_winner(q) and not self._was_given_up(q) for q in waiting):
+                return replace(won, questions=tuple(waiting), unclaimed=True)
+            winner = self.success.player
+            return won if winner is None else replace(won, ending=Ending.WON, winner=winner)
         ending = self._ending_without_winner(any(map(_may_change_winner, waiting)))
         current = None if ending else self.current
         tries = tuple(tried for tried in self.tries if tried is not current)
         questions = tuple(waiting if played.moved_on else self.questions)
-        return RoundOutcome(tries, current, questions, ending, None, False)
+        return replace(played, tries=tries, current=current, questions=questions, ending=ending)
 
     def _was_given_up(self, question: Question) -> bool:
         """Whatever its moves were, a try that was put back short of the target made way for the next."""
@@ -185,12 +167,9 @@ class _Working:
     def _verdict(self, record: ShowingRecord, showing: Showing, attempt: Try) -> Verdict | None:
         if record.ruling:
             return ruled_verdict(record.ruling, showing.moves)
-        puzzle, is_in_doubt = self.played.puzzle, bool(self.played.start.unsure)
-        verdict = (
-            verdict_for(showing, puzzle, attempt.bid, start_in_doubt=is_in_doubt)
-            if puzzle
-            else showing.verdict
-        )
+        verdict = showing.verdict
+        if puzzle := self.played.puzzle:
+            verdict = verdict_for(showing, puzzle, attempt.bid, start_in_doubt=bool(self.played.start.unsure))
         is_over = showing.end is not None or record is not self._last or self.played.moved_on
         if verdict is None:
             return not_followed(showing.moves) if is_over else None
@@ -219,8 +198,8 @@ class _Working:
     def _is_try(self, record: ShowingRecord, showing: Showing, attempt: Try, whose: Attribution) -> bool:
         """Whether a showing counts without the table's word. If it may have been meant to, this asks."""
         played, arrives = self.played, self._arrives(showing)
-        may_win = arrives and attempt.verdict is not None and not has_outcome(attempt, Outcome.FAILURE)
-        is_unsure = has_outcome(attempt, Outcome.UNSURE)
+        may_win = arrives and attempt.outcome in (Outcome.SUCCESS, Outcome.UNSURE)
+        is_unsure = attempt.outcome is Outcome.UNSURE
         if not showing.moves and (showing.end is End.PUT_BACK or not (is_unsure or arrives)):
             return False
         if not self._is_early(record, showing):
@@ -253,13 +232,12 @@ class _Working:
         return move.direction is None or math.dist(move.start, move.end) <= _ASIDE_CELLS
 
     def _arrives(self, showing: Showing) -> bool:
-        goal, last = self.played.goal, showing.moves[-1] if showing.moves else None
-        ends_on_target = bool(goal and last and last.end == goal.cell and goal.accepts(last.robot))
-        return showing.end is End.TARGET or (ends_on_target and showing.end is not End.PUT_BACK)
+        is_on_target = ends_on_goal(showing.moves, self.played.goal)
+        return showing.end is End.TARGET or (is_on_target and showing.end is not End.PUT_BACK)
 
     def _take_restart(self, record: ShowingRecord, attempt: Try, whose: Attribution) -> None:
         """A second showing by one player charges nobody, and wins only if the table allows it."""
-        if has_outcome(attempt, Outcome.FAILURE):
+        if attempt.outcome is Outcome.FAILURE:
             return
         if attempt.verdict:
             self._ask(Asking.MAY_RESTART, attempt, whose)
@@ -271,14 +249,14 @@ class _Working:
         self, record: ShowingRecord, showing: Showing, attempt: Try, whose: Attribution, turn: int | None
     ) -> None:
         self.tries.append(attempt)
-        has_failed = has_outcome(attempt, Outcome.FAILURE)
+        has_failed = attempt.outcome is Outcome.FAILURE
         # A failure that is nobody's matters only if it may have used up a bid.
         if attempt.player is None and not (has_failed and turn is None):
             self._ask(Asking.WHO, attempt, whose)
-        elif has_outcome(attempt, Outcome.UNSURE):
+        elif attempt.outcome is Outcome.UNSURE:
             self._ask(Asking.UNSURE_VERDICT, attempt, whose)
         is_being_counted = attempt.bid is None and showing.end is None and not record.ruling
-        if has_outcome(attempt, Outcome.SUCCESS):
+        if attempt.outcome is Outcome.SUCCESS:
             self.success = attempt
         elif record is self._last and (is_being_counted or (not has_failed and self.conditions.players)):
             self.current = attempt
@@ -292,7 +270,7 @@ class _Working:
 
     def _ending_without_winner(self, may_still_be_won: bool) -> Ending | None:
         played = self.played
-        failed = {tried.player for tried in self.tries if has_outcome(tried, Outcome.FAILURE)}
+        failed = {tried.player for tried in self.tries if tried.outcome is Outcome.FAILURE}
         have_all_failed = bool(played.bids) and all(bid.player in failed for bid in played.bids)
         if not may_still_be_won and (have_all_failed or (played.moved_on and played.bids and failed)):
             return Ending.ALL_FAILED
@@ -302,25 +280,23 @@ class _Working:
             return None
         return Ending.UNNAMED if played.pressed_at is not None and not played.bids else Ending.SKIPPED
 
-    def _awarded(self, winner: int | None) -> RoundOutcome:
+    def _awarded(self, played: Round, winner: int | None) -> Round:
         """The table's word on the chip ends all questions, and nobody else keeps a winning try."""
         tries = tuple(
             replace(tried, verdict=ruled_verdict(Ruling.FAILED, tried.moves))
             if tried is self.success and (winner is None or tried.player != winner)
             else tried
             for tried in self.tries
-            if not has_outcome(tried, Outcome.UNSURE)
+            if tried.outcome is not Outcome.UNSURE
         )
-        return RoundOutcome(tries, None, (), Ending.SKIPPED if winner is None else Ending.WON, winner, False)
+        ending = Ending.SKIPPED if winner is None else Ending.WON
+        return replace(played, tries=tries, ending=ending, winner=winner)
 
 
 def _may_change_winner(question: Question) -> bool:
-    return not (question.code is Asking.WHO and has_outcome(question.attempt, Outcome.FAILURE))
+    return not (question.code is Asking.WHO and question.attempt.outcome is Outcome.FAILURE)
 
 
 def _gave_up(attempt: Try) -> bool:
-    return (
-        attempt.player is not None
-        and attempt.verdict is not None
-        and attempt.verdict.reason is Reason.GAVE_UP
-    )
+    reason = attempt.verdict and attempt.verdict.reason
+    return attempt.player is not None and reason is Reason.GAVE_UP

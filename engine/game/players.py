@@ -29,7 +29,7 @@ def join(draft: Draft, command: commands.Join) -> None:
         player = Player(game.last_player_id + 1, command.name, key=new_key(draft, game.last_player_id + 1))
         draft.change(players=(*game.players, player), last_player_id=player.id)
     draft.answer |= {"id": player.id, "key": player.key}
-    draft.record(say("{name} joins.", name=command.name))
+    draft.describe(say("{name} joins.", name=command.name))
 
 
 def new_key(draft: Draft, player_id: int) -> str:
@@ -41,7 +41,7 @@ def rename(draft: Draft, command: commands.Rename) -> None:
     if namesake not in (None, player) and name_key(command.name) != name_key(player.name):
         raise _name_taken(command.name)
     draft.change_player(player.id, name=command.name)
-    draft.record(say("{old} is now {name}.", old=player.name, name=command.name))
+    draft.describe(say("{old} is now {name}.", old=player.name, name=command.name))
 
 
 def _namesake(draft: Draft, name: str) -> Player | None:
@@ -55,7 +55,7 @@ def _name_taken(name: str) -> RefusedError:
 def leave(draft: Draft, command: commands.Leave) -> None:
     player, playing = draft.player(command.player), draft.game.open_round
     draft.change_player(player.id, present=False, seat=None)
-    draft.record(say("{name} leaves.", name=player.name))
+    draft.describe(say("{name} leaves.", name=player.name))
     if playing and playing.pressed_by == player.id:
         draft.change_round(pressed_by=None)
     if playing:
@@ -66,12 +66,8 @@ def leave(draft: Draft, command: commands.Leave) -> None:
 
 
 def _took_part(player: int, played: Round) -> bool:
-    named = (
-        part.player
-        for parts in (played.bids, played.withdrawn, played.tries, played.showings)
-        for part in parts
-    )
-    return player in (played.winner, played.first_bidder, *named)
+    parts = (played.bids, played.withdrawn, played.tries, played.showings)
+    return player in (played.winner, played.first_bidder, *(item.player for part in parts for item in part))
 
 
 def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
@@ -80,10 +76,10 @@ def take_seat(draft: Draft, command: commands.TakeSeat) -> None:
         if other.seat == command.seat:
             draft.change_player(other.id, seat=None)
     draft.change_player(player.id, seat=command.seat)
-    draft.record(say("{name} changes seat.", name=player.name))
+    draft.describe(say("{name} changes seat.", name=player.name))
 
 
 def set_handicap(draft: Draft, command: commands.SetHandicap) -> None:
     player = draft.player(command.player)
     draft.change_player(player.id, delay=command.delay, extra_moves=command.extra_moves)
-    draft.record(say("The handicap of {name} is changed.", name=player.name))
+    draft.describe(say("The handicap of {name} is changed.", name=player.name))

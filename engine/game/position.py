@@ -63,7 +63,7 @@ def position_in(sight: TableSeen, removed: frozenset[str] = frozenset()) -> Posi
 
 def displaced(game: Game, live: Live) -> dict[Color, Cell]:
     """The robots that surely stand off their start cells, and where."""
-    sight, played = corrected_sight(game, live), game.rounds[-1] if game.rounds else None
+    sight, played = corrected_sight(game, live), game.last_round
     if sight is None or played is None:
         return {}
     start = played.start.robots
@@ -76,12 +76,11 @@ def robots_are_back(game: Game, live: Live) -> bool:
     if sight is None:
         return False
     moved = {move.robot for record in played.showings[-1:] for move in record.showing.moves}
-    return played.start.robots.items() <= sight.robots.items() and not moved & (
-        sight.unsure - played.start.unsure
-    )
+    newly_unsure = sight.unsure - played.start.unsure
+    return played.start.robots.items() <= sight.robots.items() and moved.isdisjoint(newly_unsure)
 
 
-def see(draft: Draft, sight: TableSeen) -> None:
+def take_sight(draft: Draft, sight: TableSeen) -> None:
     """Take a new sight, and drop each correction whose piece has surely moved. Doubt only suspends one."""
     draft.change_live(sight=sight, last_sight=sight, sees_board=True)
     if corrections := draft.game.corrections:
@@ -97,7 +96,7 @@ def change_camera(draft: Draft, event: CameraChanged) -> None:
     draft.change_live(sees_board=event.sees_board)
 
 
-def set_right(
+def add_correction(
     draft: Draft,
     *,
     board: Board | None = None,
@@ -143,9 +142,8 @@ def follow_position(draft: Draft) -> None:
         if playing.start.board is None or (is_new_layout and not playing.bids):
             set_start(draft, now)
         else:
-            set_start(
-                draft, _completed(playing.start, now, game.position, _robots_in_play(playing, draft.live))
-            )
+            in_play = _robots_in_play(playing, draft.live)
+            set_start(draft, _completed(playing.start, now, game.position, in_play))
 
 
 def _robots_in_play(playing: Round, live: Live) -> set[Color]:
@@ -167,11 +165,8 @@ def _completed(start: Position, now: Position, left: Position, in_play: set[Colo
         if cell is None or robot in now.unsure or any(at == cell for r, at in robots.items() if r != robot):
             continue
         # Back where the last round left it: it had only been set aside while its marker was moved.
-        if (
-            (robot in unsure and robot not in in_play)
-            or robot not in robots
-            or cell == left.robots.get(robot)
-        ):
+        is_back = cell == left.robots.get(robot)
+        if is_back or robot not in robots or robot in unsure - in_play:
             robots[robot] = cell
             unsure.discard(robot)
     if "board" in unsure and "board" not in now.unsure:

@@ -49,10 +49,8 @@ def _read_seconds(value: object, key: str) -> float:
 _READERS: dict[str, Callable[[object, str], Any]] = {
     **dict.fromkeys(["player", "by", "round", "of_round", "attempt", "step"], _read_id),
     **dict.fromkeys(["request_id", "scene", "question"], _read_token),
-    **dict.fromkeys(["or_bid", "played", "yes", "ask_first"], notation.read_flag),
-    **dict.fromkeys(
-        ["opening", "late", "table", "retire", "success", "paused", "keep_players"], notation.read_flag
-    ),
+    **dict.fromkeys(["opening", "late", "or_bid", "table", "retire", "played"], notation.read_flag),
+    **dict.fromkeys(["success", "yes", "paused", "keep_players", "ask_first"], notation.read_flag),
     "name": lambda value, _: read_name(value),
     "moves": lambda value, _: read_bid(value),
     "seat": lambda value, key: notation.read_number(value, range(1, 21), key),

@@ -6,7 +6,7 @@ from random import Random
 from engine.game import commands, refusals
 from engine.game.draft import Cue, Draft
 from engine.game.places import learn_places
-from engine.game.position import corrected_sight, present_position, set_right
+from engine.game.position import add_correction, corrected_sight, present_position
 from engine.game.settling import settle
 from engine.game.state import (
     TRYING,
@@ -36,7 +36,7 @@ def start_round(draft: Draft, command: commands.StartRound) -> None:
     draft.require_running()
     if draft.game.open_round and draft.game.open_round.bids:
         raise refusals.round_in_play()
-    set_right(draft, chip=command.target)
+    add_correction(draft, chip=command.target)
     open_round(draft, command.target)
 
 
@@ -52,14 +52,14 @@ def skip_chip(draft: Draft, command: commands.SkipChip) -> None:
     chip = draft.round.chip
     if command.retire and chip:
         _retire(draft, chip)
-    draft.record(say("The chip is shuffled back."))
+    draft.describe(say("The chip is shuffled back."))
     draft.change_round(awarded=Awarded())
 
 
 def retire_chip(draft: Draft, command: commands.RetireChip) -> None:
     game, chip = draft.game, command.target
     if not command.retire:
-        draft.record(say("A chip is back in the game: {chip}.", chip=chip_name(chip)))
+        draft.describe(say("A chip is back in the game: {chip}.", chip=chip_name(chip)))
         draft.change(retired=game.retired - {chip})
     elif game.open_round and game.open_round.chip == chip:
         skip_chip(draft, commands.SkipChip(retire=True))
@@ -72,7 +72,7 @@ def retire_chip(draft: Draft, command: commands.RetireChip) -> None:
 
 
 def _retire(draft: Draft, chip: Chip) -> None:
-    draft.record(say("A chip is retired: {chip}.", chip=chip_name(chip)))
+    draft.describe(say("A chip is retired: {chip}.", chip=chip_name(chip)))
     draft.change(retired=draft.game.retired | {chip})
 
 
@@ -91,7 +91,7 @@ def is_untouched(played: Round) -> bool:
 
 def leave_round(draft: Draft) -> None:
     """Close the latest round with what is known. Its open questions stay."""
-    last = draft.game.rounds[-1] if draft.game.rounds else None
+    last = draft.game.last_round
     if last and (last.conditions or last.ending is None):
         draft.any_round(last.id)
         draft.change_round(moved_on=True)
@@ -100,7 +100,7 @@ def leave_round(draft: Draft) -> None:
 
 def open_round(draft: Draft, chip: Chip | None) -> None:
     if chip:
-        draft.record(say("A chip is turned up: {chip}.", chip=chip_name(chip)))
+        draft.describe(say("A chip is turned up: {chip}.", chip=chip_name(chip)))
     leave_round(draft)
     rounds = draft.game.rounds
     if len(rounds) >= UNNAMED_ROUNDS_A_GAME and not any(r.bids or r.took_chip for r in rounds):
@@ -161,7 +161,7 @@ def follow_chip(draft: Draft) -> None:
         return
     if game.phase is Phase.FINISHED:
         if is_turned_up:
-            draft.record(NEW_GAME)
+            draft.describe(NEW_GAME)
             draft.game = next_game(game, keep_players=True)
             open_round(draft, sight.chip)
     elif sight.chip not in game.pile:

@@ -73,6 +73,10 @@ class Live:
     solved: Solved | None = None
     seed: int = 0
 
+    def is_watched(self, showing_id: str) -> bool:
+        """Whether that showing belongs to the present watch."""
+        return self.watch is not None and showing_id.startswith(f"{self.watch.id}-")
+
 
 @dataclass(frozen=True)
 class Session:

@@ -3,14 +3,17 @@
 from dataclasses import replace
 
 from engine.game.draft import Cue, Draft
-from engine.game.outcome import RoundOutcome, has_outcome, work_out
+from engine.game.outcome import work_out
 from engine.game.places import learn_places
 from engine.game.state import Asking, Bid, Conditions, Ending, Game, Phase, Position, Round, Source, Try
 from engine.game.wording import question_message, success_message
+from engine.moves import ends_on_goal
 from engine.phrases import say
 from engine.rules import Ties
 from engine.showings import End
 from engine.verdict import Outcome
+
+VERDICT_CUES = {Outcome.SUCCESS: Cue.WIN, Outcome.FAILURE: Cue.FAULT, Outcome.UNSURE: Cue.DOUBT}
 
 _CATCHING_UP_SECONDS = 2.0
 """After a correction, the camera has this long to report the open showing again."""
@@ -33,17 +36,16 @@ def _facts(played: Round | None) -> Round | None:
 def _settle_round(draft: Draft, stored: Round) -> None:
     is_last = stored.id == draft.game.round_id
     played = _with_bidding_resumed(_with_present_facts(draft, stored), draft.now) if is_last else stored
-    outcome = work_out(played)
-    played = replace(played, **vars(outcome))
-    if outcome.current is None and outcome.ending is None and _turn_stands(stored, played):
+    played = worked_out = work_out(played)
+    if played.current is None and played.ending is None and _turn_stands(stored, played):
         played = replace(played, current=stored.current)
-    if _ends_bidding(outcome):
+    if _ends_bidding(worked_out):
         played = _with_bidding_ended(played, draft.now)
     if played.ending is None:
         played = replace(played, shortest=None)
     if draft.game is draft.before.game and _decisions(played) == _decisions(stored):
         return  # One more move of an open showing is not worth a write to the disk.
-    draft.change(rounds=tuple(played if r.id == played.id else r for r in draft.game.rounds))
+    draft.put_round(played)
     _announce(draft, stored, played)
     if is_last:
         _follow_last_round(draft, stored, played)
@@ -74,9 +76,8 @@ def _with_open_showing(draft: Draft, played: Round) -> Round:
             continue
         if live.showing and live.showing.id == record.id:
             record = replace(record, showing=live.showing)
-        is_watched = live.watch is not None and record.id.startswith(f"{live.watch.id}-")
         has_caught_up = live.judged_until > live.watch_since + _CATCHING_UP_SECONDS
-        if not live.sees_board or (not is_watched and has_caught_up):
+        if not live.sees_board or (not live.is_watched(record.id) and has_caught_up):
             record = replace(record, showing=replace(record.showing, end=End.CUT, ended_at=draft.now))
         if played.bidding_ended_at is None or not record.order:
             record = replace(record, order=tuple(bid.player for bid in played.bids))
@@ -100,8 +101,8 @@ def _turn_stands(stored: Round, played: Round) -> bool:
     return is_called and played.bidding_ended_at is not None and len(played.tries) == len(stored.tries)
 
 
-def _ends_bidding(outcome: RoundOutcome) -> bool:
-    return bool(outcome.ending or outcome.tries or outcome.current)
+def _ends_bidding(played: Round) -> bool:
+    return bool(played.ending or played.all_tries)
 
 
 def _with_bidding_ended(played: Round, now: float) -> Round:
@@ -125,42 +126,30 @@ def _with_bidding_resumed(played: Round, now: float) -> Round:
 
 
 def _decisions(played: Round) -> object:
-    def decision(attempt: Try | None) -> object:
-        verdict = attempt and attempt.verdict
-        return attempt and (attempt.showing, attempt.player, attempt.bid, verdict and verdict.reason)
-
+    """What is worth storing of a round: all but the moves of an open showing."""
     ends = [record.showing.end for record in played.showings]
-    tries = [decision(attempt) for attempt in (*played.tries, played.current)]
+    tries = [(t.showing, t.player, t.bid, t.verdict and t.verdict.reason) for t in played.all_tries]
     questions = [(question.id, question.optional) for question in played.questions]
-    return (
-        ends,
-        tries,
-        questions,
-        played.ending,
-        played.winner,
-        played.bids,
-        played.conditions,
-        played.hourglass,
-    )
+    facts = played.bids, played.conditions, played.hourglass
+    return facts, ends, tries, len(played.tries), questions, played.ending, played.winner
 
 
 def _announce(draft: Draft, before: Round, after: Round) -> None:
-    known = {_call(attempt) for attempt in (*before.tries, before.current) if attempt}
+    known = {_announced(attempt) for attempt in before.all_tries}
     asked = {question.id for question in before.questions if not question.optional}
     questions = [q for q in after.questions if not q.optional and q.id not in asked]
     restarts = {q.attempt.showing for q in after.questions if q.code is Asking.MAY_RESTART}
-    for attempt in (*after.tries, after.current):
-        if not (attempt and attempt.verdict) or _call(attempt) in known or attempt.showing in restarts:
+    for attempt in after.all_tries:
+        if attempt.verdict is None or _announced(attempt) in known or attempt.showing in restarts:
             continue
-        is_success = has_outcome(attempt, Outcome.SUCCESS)
-        cue = Cue.WIN if is_success else Cue.FAULT if has_outcome(attempt, Outcome.FAILURE) else Cue.DOUBT
-        spoken = success_message(draft.game, attempt) if is_success else attempt.verdict.message
+        cue = VERDICT_CUES[attempt.verdict.outcome]
+        spoken = success_message(draft.game, attempt) if cue is Cue.WIN else attempt.verdict.message
         draft.effects += [cue, spoken]
-        _record_call(draft, attempt)
+        _describe_verdict(draft, attempt)
     for question in questions:
         if question.code in (Asking.WAS_TRY, Asking.MAY_RESTART):
             draft.effects.append(Cue.DOUBT)
-            _record_call(draft, question.attempt)
+            _describe_verdict(draft, question.attempt)
         if question.code is not Asking.UNSURE_VERDICT:
             draft.effects.append(question_message(draft.game, after, question))
     if after.winner is not None and after.winner != before.winner and Cue.WIN not in draft.effects:
@@ -169,25 +158,25 @@ def _announce(draft: Draft, before: Round, after: Round) -> None:
         draft.effects.append(say("Nobody found a way. The chip is shuffled back."))
 
 
-def _call(attempt: Try) -> object:
-    is_success = has_outcome(attempt, Outcome.SUCCESS)
-    return attempt.showing, attempt.verdict and attempt.verdict.outcome, is_success and attempt.player
+def _announced(attempt: Try) -> object:
+    """What is announced of a try. When this changes, it is announced again."""
+    return attempt.showing, attempt.outcome, attempt.outcome is Outcome.SUCCESS and attempt.player
 
 
-def _record_call(draft: Draft, attempt: Try) -> None:
+def _describe_verdict(draft: Draft, attempt: Try) -> None:
     if draft.note is None and attempt.verdict:
-        draft.record(attempt.verdict.message)
+        draft.describe(attempt.verdict.message)
         draft.showing = attempt.replay
 
 
 def _follow_last_round(draft: Draft, before: Round, after: Round) -> None:
     if after.ending is None:
-        draft.change(phase=phase_of(after))
+        draft.change(phase=_phase_of(after))
         return
     if draft.game.phase is not Phase.FINISHED:
         draft.change(phase=Phase.BETWEEN)
-    left = left_by(after)
-    if before.ending and left == left_by(before):
+    left = _position_after(after)
+    if before.ending and left == _position_after(before):
         return
     draft.change(position=left)
     if after.chip and before.ending is None:
@@ -197,7 +186,7 @@ def _follow_last_round(draft: Draft, before: Round, after: Round) -> None:
         draft.change(corrections=replace(corrections, pieces=corrections.pieces - moved))
 
 
-def phase_of(playing: Round) -> Phase:
+def _phase_of(playing: Round) -> Phase:
     if playing.current:
         return Phase.DEMONSTRATING
     if playing.bidding_ended_at is not None:
@@ -205,16 +194,16 @@ def phase_of(playing: Round) -> Phase:
     return Phase.BIDDING if playing.hourglass and not playing.hourglass.extra else Phase.THINKING
 
 
-def left_by(played: Round) -> Position:
+def _position_after(played: Round) -> Position:
     """Where a round leaves the robots. A way that was not followed to its end leaves them in doubt."""
     start, goal = played.start, played.goal
     if played.ending not in (Ending.WON, Ending.UNNAMED):
         return start
-    moves = next((tried.moves for tried in played.tries if has_outcome(tried, Outcome.SUCCESS)), ())
+    moves = next((tried.moves for tried in played.tries if tried.outcome is Outcome.SUCCESS), ())
     robots = {**start.robots, **{move.robot: move.end for move in moves if move.robot in start.robots}}
     if len(set(robots.values())) < len(robots):
         robots, moves = dict(start.robots), ()
-    if goal and moves and moves[-1].end == goal.cell and goal.accepts(moves[-1].robot):
+    if ends_on_goal(moves, goal):
         return replace(start, robots=robots)
     unsure = start.unsure | set(robots)
     if played.winner is not None and goal and goal.color in robots and goal.cell not in robots.values():

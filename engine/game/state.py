@@ -14,7 +14,7 @@ from engine.moves import Move
 from engine.pieces import CHIPS, Cell, Chip, Color
 from engine.showings import Showing
 from engine.sightings import TableSeen
-from engine.verdict import Verdict
+from engine.verdict import Outcome, Verdict
 
 
 class Phase(StrEnum):
@@ -154,6 +154,10 @@ class Try:
     awaits_robots: bool = False
     """The try before moved robots, and neither a camera nor the table has said that they are back."""
 
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.verdict.outcome if self.verdict else None
+
 
 class Asking(StrEnum):
     WHO = "who"
@@ -261,11 +265,23 @@ class Round:
             return Puzzle(self.start.board, self.start.robots, self.goal)
         return None
 
+    @property
+    def all_tries(self) -> tuple[Try, ...]:
+        """Those that are over, and the current one."""
+        return (*self.tries, self.current) if self.current else self.tries
+
+    def has_tried(self, player: int | None) -> bool:
+        return any(tried.player == player for tried in self.tries)
+
     def bid_of(self, player: int | None) -> Bid | None:
         return next((bid for bid in self.bids if bid.player == player), None)
 
     def record(self, showing: str | None) -> ShowingRecord | None:
         return next((record for record in self.showings if record.id == showing), None)
+
+    @property
+    def current_record(self) -> ShowingRecord | None:
+        return self.record(self.current.showing) if self.current else None
 
 
 @dataclass(frozen=True)
@@ -301,6 +317,10 @@ class Game:
         return self.rounds[-1].id if self.rounds else self.rounds_before
 
     @property
+    def last_round(self) -> Round | None:
+        return self.rounds[-1] if self.rounds else None
+
+    @property
     def open_round(self) -> Round | None:
         return self.rounds[-1] if self.rounds and self.rounds[-1].ending is None else None
 
@@ -332,6 +352,9 @@ class Game:
 
     def player(self, player_id: int | None) -> Player | None:
         return next((player for player in self.players if player.id == player_id), None)
+
+    def name_of(self, player_id: int | None) -> str:
+        return next((player.name for player in self.players if player.id == player_id), "")
 
     def round(self, round_id: int | None) -> Round | None:
         return next((played for played in self.rounds if played.id == round_id), None)

@@ -1,7 +1,6 @@
 """What happens because time passes."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from engine.game.bidding import LATE_BID_SECONDS, close_bidding
 from engine.game.demonstration import rule_on_current
@@ -26,7 +25,7 @@ def _signals(game: Game) -> Iterator[tuple[float, Cue | None]]:
     """Moments that only make a sound or change what the screens show."""
     playing = game.open_round
     if playing is None:
-        last = game.rounds[-1] if game.rounds else None
+        last = game.last_round
         if last and last.ending is Ending.NO_BID and last.bidding_ended_at is not None:
             yield last.bidding_ended_at + LATE_BID_SECONDS, None
         return
@@ -68,13 +67,13 @@ def _is_known_unfinished(game: Game, live: Live, ends_at: float) -> bool:
 
 
 def _run_out_of_time(draft: Draft) -> None:
-    draft.record(ruled_verdict(Ruling.OUT_OF_TIME, ()).message)
+    draft.describe(ruled_verdict(Ruling.OUT_OF_TIME).message)
     rule_on_current(draft, Ruling.OUT_OF_TIME)
 
 
 def _note_rest(draft: Draft) -> None:
     playing = draft.round
-    draft.put_record(playing.id, replace(playing.showings[-1], has_rested=True))
+    draft.put_record(playing.id, playing.showings[-1], has_rested=True)
 
 
 def try_ends_at(game: Game) -> float | None:

@@ -39,7 +39,7 @@ _HANDLERS: dict[type, Callable[[Draft, Any], None]] = {
     events.Pressed: buttons.press,
     events.Held: buttons.hold,
     events.CameraChanged: position.change_camera,
-    events.TableSeen: position.see,
+    events.TableSeen: position.take_sight,
     events.ShowingSeen: demonstration.take_showing,
     events.JudgedUntil: demonstration.note_judged,
     events.SurroundingsChanged: lambda draft, event: None,

@@ -53,16 +53,15 @@ def _robots_are_ready(draft: Draft) -> bool:
 
 def _call(draft: Draft, *, awaits_robots: bool = False) -> None:
     bid, called = next_bid(draft.round), draft.round.current
-    turn = Try(
-        bid.player if bid else None, bid.moves if bid else None, draft.now, awaits_robots=awaits_robots
-    )
-    if called and (called.player, called.bid) == (turn.player, turn.bid):
+    player, moves = (bid.player, bid.moves) if bid else (None, None)
+    if called and (called.player, called.bid) == (player, moves):
         return
     draft.change(phase=Phase.DEMONSTRATING)
-    draft.change_round(current=turn)
+    draft.change_round(current=Try(player, moves, draft.now, awaits_robots=awaits_robots))
     if bid:
         draft.effects += [PUT_BACK] * (awaits_robots and called is None)
-        draft.effects.append(say("{name}, show your {moves}.", name=draft.name(bid.player), moves=bid.moves))
+        name = draft.game.name_of(bid.player)
+        draft.effects.append(say("{name}, show your {moves}.", name=name, moves=bid.moves))
 
 
 def confirm_robots_back(draft: Draft, _: commands.RobotsAreBack) -> None:
@@ -71,10 +70,9 @@ def confirm_robots_back(draft: Draft, _: commands.RobotsAreBack) -> None:
     draft.require_running()
     if draft.game.phase not in TRYING:
         raise refusals.no_try()
-    draft.record(say("The robots are back."))
-    current = playing.current
-    if current and (record := playing.record(current.showing)):
-        draft.put_record(playing.id, replace(record, is_try=False))
+    draft.describe(say("The robots are back."))
+    if record := playing.current_record:
+        draft.put_record(playing.id, record, is_try=False)
     if playing.showings and not _is_put_back(playing):
         draft.change_live(watch=None)  # The judge may believe the robots to be elsewhere.
     draft.change_round(current=None)
@@ -95,9 +93,8 @@ def follow_watch(draft: Draft) -> None:
         draft.change_live(watch=None)
         return
     rules, old = game.options.rules, live.watch
-    if not (
-        old and old.round == played.id and fingerprint(old.puzzle, old.rules) == fingerprint(puzzle, rules)
-    ):
+    watched = old and (old.round, fingerprint(old.puzzle, old.rules))
+    if watched != (played.id, fingerprint(puzzle, rules)):
         watch = Watch(f"r{played.id}-{live.seed % 0x10000:04x}-{live.watches}", played.id, puzzle, rules)
         draft.change_live(watch=watch, watch_since=draft.now, watches=live.watches + 1)
 
@@ -117,7 +114,7 @@ def expectation(session: Session) -> Expectation:
 
 def late_bids_are_open(game: Game) -> bool:
     """For bids that were spoken in time: until a robot moves, or the shortest way is shown."""
-    played = game.rounds[-1] if game.rounds else None
+    played = game.last_round
     if played is None or played.tries or played.moved_on:
         return False
     if played.ending is Ending.NO_BID:
@@ -129,8 +126,7 @@ def shown_now(game: Game, live: Live) -> Try | None:
     """The current try or else the open showing, with the moves that the journal does not have yet."""
     current, showing = game.current_try, live.showing
     if current and showing and current.showing == showing.id:
-        is_same_puzzle = live.watch is not None and showing.id.startswith(f"{live.watch.id}-")
-        return replace(current, moves=showing.moves) if is_same_puzzle else current
+        return replace(current, moves=showing.moves) if live.is_watched(showing.id) else current
     if current is None and showing and game.rounds and (record := game.rounds[-1].record(showing.id)):
         tried = next((tried for tried in game.rounds[-1].tries if tried.showing == record.id), None)
         return replace(tried or Try(None, None, showing.begun_at, showing=showing.id), moves=showing.moves)

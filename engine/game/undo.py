@@ -29,7 +29,7 @@ def undo(draft: Draft, _: commands.Undo) -> None:
     steps = to_undo(draft.before.steps)
     if not steps:
         raise RefusedError("nothing_to_undo", say("There is nothing to undo."))
-    draft.record(say("Undone: {step}", step=steps[0].note or ""), undoable=False)
+    draft.describe(say("Undone: {step}", step=steps[0].note or ""), undoable=False)
     draft.undoes, draft.showing = len(steps), steps[0].showing
     if draft.showing:
         # The camera cannot unsee a showing, so taking back the call on it means that it was no try.
@@ -42,7 +42,7 @@ def redo(draft: Draft, _: commands.Redo) -> None:
     if note is None:
         raise RefusedError("nothing_to_redo", say("There is nothing to redo."))
     undoing = draft.before.undos[-1]
-    draft.record(note)
+    draft.describe(note)
     draft.redoes, draft.showing = True, undoing.showing
     draft.change_live(undone_showings=draft.live.undone_showings - {undoing.showing})
     _go_back(draft, [undoing, *(step for step in draft.before.steps if step.at > undoing.at)])
@@ -67,8 +67,8 @@ def _go_back(draft: Draft, steps: Sequence[Step]) -> None:
             close_bidding(draft)
     if playing and playing.current and playing.current != old.current_try:
         draft.change_round(current=replace(playing.current, begun_at=draft.now))
-        if record := playing.record(playing.current.showing):
-            draft.put_record(playing.id, replace(record, called_at=draft.now))
+        if record := playing.current_record:
+            draft.put_record(playing.id, record, called_at=draft.now)
 
 
 def _keep_what_was_seen(draft: Draft, old: Game) -> None:

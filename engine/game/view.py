@@ -25,6 +25,7 @@ def view(session: Session, now: float) -> Json:
     hourglass = playing and playing.hourglass
     closed = [played for played in game.rounds if played.ending]
     undone = to_undo(session.steps)
+    is_being_tried = playing and playing.current and playing.current.showing
     return {
         "phase": game.phase,
         "paused": game.paused,
@@ -43,9 +44,7 @@ def view(session: Session, now: float) -> Json:
         "board": position.board and board_json(position.board),
         "robots": robots_json(position.robots),
         "unsure": sorted(position.unsure),
-        "displaced": robots_json(displaced(game, live))
-        if playing and not (playing.current and playing.current.showing)
-        else {},
+        "displaced": robots_json(displaced(game, live)) if playing and not is_being_tried else {},
         "chip": chip_json(playing.chip if playing else None),
         "target": goal_json(playing.goal) if playing and playing.goal else None,
         "round_seconds": playing and round(time - playing.opened_at, 3),
@@ -59,7 +58,7 @@ def view(session: Session, now: float) -> Json:
         "can_cancel": can_cancel(game),
         "can_take_extra_minute": can_take_extra_minute(game),
         "late_bids_open": late_bids_are_open(game),
-        "tries": [try_json(playing, tried) for tried in playing.tries] if playing else [],
+        "tries": [_try_json(playing, tried) for tried in playing.tries] if playing else [],
         "current_try": _current_try(game, live, time),
         "showing": _showing(game, live),
         "questions": _questions(game),
@@ -99,13 +98,12 @@ def _players(game: Game, time: float) -> list[Json]:
 
 
 def _bids(playing: Round, live: Live, time: float) -> list[Json]:
-    tried = {attempt.player for attempt in playing.tries}
     return [
         {
             "player": bid.player,
             "moves": bid.moves,
             "late": bid.late,
-            "tried": bid.player in tried,
+            "tried": playing.has_tried(bid.player),
             "correction_seconds": round(max(0.0, seconds_to_correct(bid, live, time)), 3),
         }
         for bid in playing.bids
@@ -117,7 +115,7 @@ def _current_try(game: Game, live: Live, time: float) -> Json | None:
     if current is None:
         return None
     return {
-        **try_json(game.rounds[-1], current),
+        **_try_json(game.rounds[-1], current),
         "followed": is_followed(game, live) and not (current.tapped or (current.verdict and current.bid)),
         "seconds_left": None if ends_at is None else round(max(0.0, ends_at - time), 3),
     }
@@ -125,12 +123,12 @@ def _current_try(game: Game, live: Live, time: float) -> Json | None:
 
 def _showing(game: Game, live: Live) -> Json | None:
     """The camera's open showing, while it is no try."""
-    showing, played = live.showing, game.rounds[-1] if game.rounds else None
+    showing, played = live.showing, game.last_round
     if showing is None or played is None or played.record(showing.id) is None:
         return None
-    if any(attempt and attempt.showing == showing.id for attempt in (*played.tries, played.current)):
+    if any(attempt.showing == showing.id for attempt in played.all_tries):
         return None
-    return try_json(played, Try(None, None, showing.begun_at, showing.moves, showing=showing.id))
+    return _try_json(played, Try(None, None, showing.begun_at, showing.moves, showing=showing.id))
 
 
 def _questions(game: Game) -> list[Json]:
@@ -155,14 +153,14 @@ def _question(game: Game, played: Round, question: Question) -> Json:
         "code": question.code,
         "message": question_message(game, played, question),
         **_start_json(game, played),
-        "try": try_json(played, question.attempt),
+        "try": _try_json(played, question.attempt),
         "players": list(dict.fromkeys([*likely, *bidders, *present])),
         "likely": len(likely),
         "optional": question.optional,
     }
 
 
-def try_json(played: Round, tried: Try) -> Json:
+def _try_json(played: Round, tried: Try) -> Json:
     verdict = tried.verdict
     moves = max(tried.moves, verdict.moves if verdict else (), key=len)
     return {
@@ -170,7 +168,7 @@ def try_json(played: Round, tried: Try) -> Json:
         "bid": tried.bid,
         "count": len(moves),
         "moves": _moves(played, moves),
-        "verdict": verdict and verdict.outcome,
+        "verdict": tried.outcome,
         "reason": verdict and verdict.reason,
         "message": verdict and verdict.message,
         "fault_move": verdict and verdict.fault_move,
@@ -192,7 +190,7 @@ def _hint(game: Game, live: Live) -> Json | None:
     playing = game.open_round
     if playing is None or not coach.hints_given(playing) or not game.options.hints:
         return None
-    shortest, level = coach.secret(game, live), coach.hints_given(playing)
+    shortest, level = coach.known_shortest(game, live), coach.hints_given(playing)
     moves = shortest.moves if shortest else ()
     return {
         "level": level,
@@ -217,9 +215,8 @@ def _start_json(game: Game, played: Round) -> Json:
 
 def round_json(game: Game, played: Round) -> Json:
     # A chip that was shuffled back may be in play again, with the robots where they were.
-    is_secret = not game.options.show_solution or (
-        game.open_round and game.open_round.puzzle == played.puzzle
-    )
+    is_in_play = game.open_round and game.open_round.puzzle == played.puzzle
+    shortest = played.shortest if game.options.show_solution and not is_in_play else None
     return {
         **_start_json(game, played),
         "bids": [
@@ -232,11 +229,11 @@ def round_json(game: Game, played: Round) -> Json:
             for b in played.bids
         ],
         "first_bidder": played.first_bidder,
-        "tries": [try_json(played, tried) for tried in played.tries],
+        "tries": [_try_json(played, tried) for tried in played.tries],
         "hints": coach.hints_given(played),
         "ending": played.ending,
         "winner": played.winner,
-        "shortest": _shortest(played, played.shortest) if played.shortest and not is_secret else None,
+        "shortest": shortest and _shortest(played, shortest),
     }
 
 

@@ -1,6 +1,5 @@
 """The sentences that are both shown and spoken, or that several rules use."""
 
-from engine.game.outcome import has_outcome
 from engine.game.state import Asking, Game, Question, Round, Try
 from engine.moves import Reason
 from engine.names import chip_name
@@ -15,13 +14,8 @@ CHIP_IS_OUT = say("This chip is out of the game already: {chip}. Turn up another
 PUT_BACK = say("Put the robots back on their markers.")
 
 
-def _name(game: Game, player_id: int | None) -> str:
-    player = game.player(player_id)
-    return player.name if player else ""
-
-
 def success_message(game: Game, attempt: Try) -> Phrase:
-    verdict, name = attempt.verdict, _name(game, attempt.player)
+    verdict, name = attempt.verdict, game.name_of(attempt.player)
     if verdict is None or verdict.reason is not Reason.REACHED:
         return CHIP_GOES_TO.filled(name=name) if name else say("It counts.")
     count = len(verdict.moves)
@@ -43,17 +37,14 @@ def _asked(game: Game, question: Question) -> Phrase:
     if question.code is Asking.UNSURE_VERDICT:
         return verdict
     if question.code is Asking.MAY_RESTART:
-        return say(
-            "{name} started again. {verdict} May it count?", name=_name(game, attempt.player), verdict=verdict
-        )
+        name = game.name_of(attempt.player)
+        return say("{name} started again. {verdict} May it count?", name=name, verdict=verdict)
     if question.code is Asking.WAS_TRY:
         return say("{verdict} Was that the try?", verdict=verdict)
     if len(question.likely) == 2:
-        one, other = (_name(game, player) for player in question.likely)
+        one, other = (game.name_of(player) for player in question.likely)
         return say("Was that {one} or {other}?", one=one, other=other)
-    return (
-        say("Whose try was that?") if has_outcome(attempt, Outcome.FAILURE) else say("Who showed that way?")
-    )
+    return say("Whose try was that?") if attempt.outcome is Outcome.FAILURE else say("Who showed that way?")
 
 
 def goal_message(game: Game) -> Phrase:

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from hardware.cameras import CameraState, CameraStatus, Frame
 from simulation.table import SimulatedTable
 
-FRAME_RATE = 15
-
 
 class SimulatedCamera:
     """Films a simulated table, `speed` times as fast as life.
@@ -18,11 +16,11 @@ class SimulatedCamera:
     """
 
     status = CameraStatus(CameraState.LIVE, "simulated")
+    frame_rate: float = 15
 
     def __init__(
         self, table: SimulatedTable, speed: float = 1.0, before_frame: Callable[[], None] = lambda: None
     ) -> None:
-        self.frame_rate = FRAME_RATE
         self._table, self._speed, self._before_frame = table, speed, before_frame
         self._due = -math.inf
 

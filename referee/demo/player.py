@@ -52,7 +52,7 @@ class Demo:
         """Set it to the game's inbox, for the button and the phone of the simulated player."""
         self._random, self._by_itself = Random(seed), by_itself
         self._game = Game()
-        self._is_told = False
+        self._has_game = False
         self._hands = {_PLACES[0]: self.table.player}
         self._request: str | None = None
         """`NEXT_CHIP` or `OWN_ROUND`."""
@@ -70,7 +70,7 @@ class Demo:
         self._has_joined = False
 
     def follow(self, game: Game) -> None:
-        self._game, self._is_told = game, True
+        self._game, self._has_game = game, True
 
     def act(self, action: str) -> None:
         """A wish for a demonstration holds for the next try, so it can be made while the hourglass runs."""
@@ -88,7 +88,7 @@ class Demo:
 
     def _actions(self) -> list[str]:
         game, playing = self._game, self._game.open_round
-        if not self._is_told or game.paused or game.phase is Phase.FINISHED:
+        if not self._has_game or game.paused or game.phase is Phase.FINISHED:
             return []
         may_turn = not game.options.draw_chips and not (playing and (playing.bids or playing.hourglass))
         may_show = (
@@ -126,7 +126,7 @@ class Demo:
         return way[2] if playing and way and way[0] == playing.puzzle else None
 
     def _play(self) -> None:
-        if not self._is_told:
+        if not self._has_game:
             return
         game, table, playing = self._game, self.table, self._game.open_round
         if self._situation is None:
@@ -135,7 +135,7 @@ class Demo:
         if situation != self._situation:
             self._situation, self._since, self._chip_turned = situation, table.time, False
         if playing and playing.puzzle:
-            self._think(playing.puzzle, game.options.rules)
+            self._find_way(playing.puzzle, game.options.rules)
         if game.paused or game.phase is Phase.FINISHED or self._step_own_round(game):
             return
         waited = table.time - max(self._since, table.busy_until)
@@ -159,47 +159,43 @@ class Demo:
             self.table.rebuild([FACES[name] for name in names], position.robots)
             self._hands = {_PLACES[0]: self.table.player}
 
-    def _think(self, puzzle: Puzzle, rules: Rules) -> None:
+    def _find_way(self, puzzle: Puzzle, rules: Rules) -> None:
         if self._way is None or self._way[:2] != (puzzle, rules):
             is_playable = puzzle.robots.keys() <= self.table.robots.keys()
             self._way = puzzle, rules, right_plan(puzzle, rules) if is_playable else None
 
     def _between_rounds(self, game: Game, waited: float) -> None:
         table, self._wish, self._is_showing = self.table, None, False
+        delay = _FOR_A_ROUND if self._chip_turned else _BEFORE_A_CHIP
+        is_due = self._by_itself and not game.options.draw_chips and waited >= delay
         if table.robots != table.markers:
             was_won = game.rounds and game.rounds[-1].ending in (Ending.WON, Ending.UNNAMED)
             (table.tidy_markers if was_won or not game.rounds else table.put_back)()
-        elif self._request == NEXT_CHIP or (
-            self._by_itself
-            and not game.options.draw_chips
-            and waited >= (_FOR_A_ROUND if self._chip_turned else _BEFORE_A_CHIP)
-        ):
+        elif self._request == NEXT_CHIP or is_due:
             self._turn_up_a_chip(game)
 
     def _in_a_round(self, game: Game, playing: Round, waited: float) -> None:
         table, current = self.table, playing.current
         start = {robot: cell for robot, cell in playing.start.robots.items() if robot in table.robots}
         is_astray = not start.items() <= table.robots.items()
-        is_in_doubt = current and current.verdict and current.verdict.outcome is Outcome.UNSURE
-        if self._request != NEXT_CHIP and (is_in_doubt or (current and current.tapped)):
+        if self._request != NEXT_CHIP and current and (current.tapped or current.outcome is Outcome.UNSURE):
             return
         if is_astray:
             if not self._is_showing or waited >= _FOR_A_VERDICT or game.phase is Phase.RESETTING:
                 table.place(start)
             return
         self._is_showing = False
-        is_called = current and current.showing is None
+        wants_to_show = self._wish or (self._by_itself and waited >= _FOR_A_WISH)
+        wants_to_play = self._request or (self._is_alone() and waited >= _FOR_A_VISITOR)
         if self._laid != (playing.id, playing.chip):
             self._laid = playing.id, playing.chip
             if playing.chip and playing.chip != table.chip:
                 table.turn_up(playing.chip)
         elif self._request == NEXT_CHIP:
             self._turn_up_a_chip(game)
-        elif current and is_called and (self._wish or (self._by_itself and waited >= _FOR_A_WISH)):
+        elif current and current.showing is None and wants_to_show:
             self._demonstrate(current.player, current.bid)
-        elif game.phase is Phase.THINKING and (
-            self._request or (self._is_alone() and waited >= _FOR_A_VISITOR)
-        ):
+        elif game.phase is Phase.THINKING and wants_to_play:
             self._begin_own_round(game)
 
     def _is_alone(self) -> bool:

@@ -47,12 +47,10 @@ class History:
         return figures(tally for digest in self._all() for tally in digest.tallies)
 
     def game_record(self, number: int) -> Json | None:
-        game = self._present_game()
-        if number != game.number:
-            stored = self._journal.game(number) if 0 < number < game.number else None
-            if stored is None:
-                return None
-            game = stored
+        present = self._present_game()
+        game = self._journal.game(number) if 0 < number < present.number else present
+        if game is None or game.number != number:
+            return None
         return {
             **_summary(game, self._journal.started(number)),
             "settings": options_json(game.options),
@@ -66,9 +64,9 @@ class History:
         with self._reading:
             self._digests = {}
             self._journal.delete_games_before(game.number)
-        tries = [tried for played in game.rounds for tried in (*played.tries, played.current) if tried]
+        replays = {tried.replay for played in game.rounds for tried in played.all_tries if tried.replay}
         showings = {record.id for played in game.rounds for record in played.showings}
-        self._keep_replays(showings | {tried.replay for tried in tries if tried.replay})
+        self._keep_replays(showings | replays)
 
     def _all(self) -> list[_Digest]:
         present = self._present_game()

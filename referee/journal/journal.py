@@ -44,7 +44,7 @@ class Journal:
         self._folder, self._path = folder, folder / recovery.JOURNAL
         self._lock = _lock(folder)
         self.warning: Phrase | None = None
-        is_usable = True
+        self._is_usable = True
         try:
             self.warning = recovery.recover(folder)
         except InputError:
@@ -53,11 +53,10 @@ class Journal:
         except (OSError, sqlite3.Error) as error:
             # Appending to what could not be read would mix two games.
             log.warning("Cannot open the saved games in %s (%s). This game will not be saved.", folder, error)
-            is_usable = False
-        self._is_usable = is_usable
+            self._is_usable = False
         self._is_first_step = True
-        self._opened_at = None if self._lock.is_locked or not is_usable else self.last_steps()
-        self._writer = Writer(self._path if is_usable else None, on_change, self._claim_folder)
+        self._opened_at = None if self._lock.is_locked or not self._is_usable else self.last_steps()
+        self._writer = Writer(self._path if self._is_usable else None, on_change, self._claim_folder)
         self._backing_up, self._closing, self._is_backed_up = Lock(), Event(), False
         self._backups = Thread(target=self._keep_backups, name="backups", daemon=True)
         self._backups.start()

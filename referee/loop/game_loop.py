@@ -52,7 +52,7 @@ class GameLoop:
         self._thread = Thread(target=self._run, name="game", daemon=True)
 
     def start(self) -> None:
-        self._turn(Posted(events.Started(), self.clock()))
+        self._take(Posted(events.Started(), self.clock()))
         self._thread.start()
 
     def stop(self) -> None:
@@ -93,14 +93,14 @@ class GameLoop:
             if posted is None:
                 return
             try:
-                self._turn(posted)
+                self._take(posted)
             except Exception:
                 log.exception("The table failed over %r; the game goes on.", posted.event)
                 if posted.reply:
                     message = say("The referee has a fault of its own. Try again.")
                     posted.reply.set_result(FaultError("internal_error", message))
 
-    def _turn(self, posted: Posted) -> None:
+    def _take(self, posted: Posted) -> None:
         before, alarm = self.session, next_alarm(self.session)
         is_news = alarm is not None and alarm <= posted.at
         if is_news and not isinstance(posted.event, events.Tick):
@@ -109,7 +109,7 @@ class GameLoop:
         outcome = self._answers.get(request_id) if request_id else None
         if outcome is None:
             outcome = self._apply(posted.event, posted.at, request_id)
-            is_news = is_news or self._shows(posted, before)
+            is_news = is_news or self._changes_view(posted, before)
         if request_id:
             self._answers[request_id] = outcome
             while len(self._answers) > ANSWERS_KEPT:
@@ -119,7 +119,7 @@ class GameLoop:
         if posted.reply:
             posted.reply.set_result(outcome)
 
-    def _shows(self, posted: Posted, before: Session) -> bool:
+    def _changes_view(self, posted: Posted, before: Session) -> bool:
         """A revision for an answer that is kept secret would tell how long the search took."""
         if isinstance(posted.event, events.Solved):
             return view(before, posted.at) != view(self.session, posted.at)

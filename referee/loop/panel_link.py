@@ -9,7 +9,6 @@ from engine.errors import RefusedError
 from engine.game import events
 from engine.game.buttons import hold_meaning, may_shut_down
 from engine.game.draft import Cue
-from engine.game.outcome import has_outcome
 from engine.game.session import Session
 from engine.game.state import Phase
 from engine.game.transition import Result
@@ -104,4 +103,4 @@ def display(session: Session) -> Display | None:
     shown = shown_now(game, live) or (tries[-1] if tries else None)
     if shown is None or not (shown.moves or game.current_try):
         return None
-    return Count(len(shown.moves), fault=has_outcome(shown, Outcome.FAILURE))
+    return Count(len(shown.moves), fault=shown.outcome is Outcome.FAILURE)
