@@ -21,8 +21,8 @@ def place_bid(draft: Draft, command: commands.PlaceBid) -> None:
     _reopen_for_late_bid(draft, command)
     playing = draft.round
     draft.require_running()
-    is_late = draft.game.phase not in (Phase.THINKING, Phase.BIDDING)
-    if is_late:
+    is_after_buzzer = draft.game.phase not in (Phase.THINKING, Phase.BIDDING)
+    if is_after_buzzer:
         _require_in_time(draft, command)
     require_no_wait(draft, player)
     claims_press = command.opening if playing.pressed_by is None else playing.pressed_by == player.id
@@ -34,12 +34,13 @@ def place_bid(draft: Draft, command: commands.PlaceBid) -> None:
     place = 0 if opens else 1 + max((bid.place for bid in (*playing.bids, *playing.withdrawn)), default=0)
     below = earlier.moves if earlier and not opens else None
     pressed_at = playing.pressed_at if opens else None
+    is_late = is_after_buzzer and not _was_tapped_in_time(draft, playing, command)
     _set_bid(draft, playing, Bid(player.id, command.moves, place, draft.now, is_late, below, pressed_at))
     note = say("{name} bids {moves}.", name=player.name, moves=command.moves)
     draft.describe(note)
     if opens:
         draft.change_round(first_bidder=player.id, pressed_at=None, pressed_by=None)
-    if is_late and (record := playing.current_record):
+    if is_after_buzzer and (record := playing.current_record):
         # The bid was tapped before that showing began, so it is ranked afresh.
         draft.put_record(playing.id, record, order=())
     if draft.game.phase is Phase.THINKING:

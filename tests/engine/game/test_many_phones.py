@@ -178,6 +178,14 @@ def test_a_bid_that_was_tapped_in_time_counts_although_a_robot_has_moved():
     assert play.turn == "Ben"
 
 
+def test_a_bid_is_marked_late_by_when_it_was_tapped_and_not_by_when_it_arrives():
+    play = Play("Ann", "Ben", "Cy").start().bids(Ann=7)
+    play.wait(5)
+    play.bid("Ben", 5, at=59)
+    play.bid("Cy", 6, at=63, late=True)
+    assert [(bid["moves"], bid["late"]) for bid in play.state["bids"]] == [(5, False), (6, True), (7, False)]
+
+
 def test_who_pressed_first_is_the_games_fact():
     play = Play("Ann", "Ben").start()
     play.do(c.PressButton, player="Ben")
