@@ -1,5 +1,7 @@
 """Getting in, each phone's own language and theme, the history, and the host."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.web.tables import CHIP, wait_until
@@ -51,6 +53,19 @@ def test_each_phone_has_its_own_language_and_theme(laid_room):
     french.shows("La table valide l’essai.")
     other.shows("Ana gewinnt den Chip!")
     other.shows("Der Tisch lässt den Versuch gelten.")
+
+
+def test_a_game_that_was_deleted_since_the_list_was_loaded_says_so(laid_room):
+    room = laid_room
+    room.join("Ana")
+    room.win_round(3)
+    room.post("game/end")
+    history = room.screen("/history")
+    history.shows("Game 1")
+    history.page.route(re.compile(r"/api/history\?"), lambda route: route.abort())  # The list stays as it is.
+    room.service.history.delete_history()
+    history.page.get_by_text("Game 1").click()
+    history.shows("This game has been deleted.")
 
 
 def test_the_history_is_read_exported_and_deleted_with_the_pin(laid_room):

@@ -5,9 +5,11 @@ import pytest
 from engine.board import Board, Goal, Puzzle
 from engine.errors import InputError
 from engine.faces import FACES
+from engine.moves import Move
 from engine.notation import board_json, read_chip, read_pushes, read_puzzle, read_robots
 from engine.pushes import judge_pushes
 from engine.rules import CLASSIC, OFFICIAL
+from engine.showings import Showing, is_tidying
 from tests.boards import catalogue_board
 
 BOARD = catalogue_board(["1A", "2A", "3A", "4A"])
@@ -39,6 +41,12 @@ def judge(moves, bid, rules=CLASSIC, red="A1", color="red"):
 def test_typed_moves(moves, bid, extra, reason, count):
     verdict = judge(moves, bid, **extra)
     assert (verdict.reason, len(verdict.moves)) == (reason, count)
+
+
+def test_a_showing_of_a_robot_that_is_not_on_the_board_is_no_tidying():
+    stood_aside = Showing("s", 0, 0, (Move("black", "down", (15, 8), (15, 7)),))
+    assert is_tidying(stood_aside, Puzzle(BOARD, {"red": (0, 0), "black": (15, 8)}, Goal((13, 1), "red")))
+    assert not is_tidying(stood_aside, Puzzle(BOARD, {"red": (0, 0)}, Goal((13, 1), "red")))
 
 
 def test_a_fault_is_placed_by_a_landmark():

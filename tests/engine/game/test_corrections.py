@@ -35,7 +35,7 @@ def test_a_tapped_move_is_drawn_again_for_a_corrected_robot_or_section():
     play.do(c.Correct, robots={"yellow": "A4"})
     assert play.state["current_try"]["moves"][0]["to"] == [0, 2]
     play.do(c.Correct, robots={"yellow": "A16"}, board=board_json(catalogue_board(["2A", "1A", "3A", "4A"])))
-    assert play.state["current_try"]["moves"][0]["to"] not in ([0, 2], [0, 5])
+    assert play.state["current_try"]["moves"][0]["to"] == [0, 3]
 
 
 def test_a_tapped_try_is_judged_again_for_a_corrected_bid():
