@@ -22,6 +22,8 @@ import cv2
 import numpy as np
 
 from engine.errors import InputError
+from engine.judging import JUDGED_RATE
+from hardware.cameras import FrameThinner
 from referee.api.video_judging import judge_video
 from referee.files.tries import SUFFIX, write_try
 from simulation.demonstrations import Demonstration, random_demonstration
@@ -40,7 +42,10 @@ class Filmed:
 
     def __iter__(self) -> Iterator[tuple[float, np.ndarray]]:
         start, end = self.unseen
-        return ((time, image) for time, image in self.demonstration.frames() if not start < time < end)
+        keeps = FrameThinner(JUDGED_RATE).keeps
+        return (
+            frame for frame in self.demonstration.frames() if not start < frame[0] < end and keeps(frame[0])
+        )
 
 
 def unseen_stretch(seed: int, shown: Demonstration) -> tuple[float, float]:

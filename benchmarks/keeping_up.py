@@ -169,7 +169,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    rate = options.frame_rate / (2 if options.frame_rate > 22 else 1)  # The referee skips the others.
+    rate = options.frame_rate
     table = SimulatedTable(options.seed)
     watch, plan = a_round(table)
     still, shown_at = filmed(table, rate, 1), table.time

@@ -12,9 +12,9 @@ import numpy as np
 
 from engine.board import Goal, Puzzle
 from engine.deal import random_robots
+from engine.moves import Reason
 from engine.notation import chip_json, robots_json
 from engine.pieces import Chip
-from engine.reasons import Reason
 from engine.rules import CLASSIC, Arrival, Rules
 from engine.verdict import Outcome
 from simulation.camera_faults import CAMERA_FAULTS, CameraFaults

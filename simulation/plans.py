@@ -10,9 +10,8 @@ from random import Random
 from typing import NamedTuple
 
 from engine.board import Puzzle
-from engine.moves import Attempt, Slide, slide
+from engine.moves import Attempt, Reason, Slide, slide
 from engine.pieces import DIRECTIONS, FLOOR, Cell, Color, Direction, Robots, is_floor, neighbour
-from engine.reasons import Reason
 from engine.rules import Rules
 
 FAULTS = (

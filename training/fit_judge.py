@@ -1,14 +1,17 @@
 """Fit the judge's costs to exported tries whose truth is known.
 
     python -m benchmarks.demonstrations --first-seed 20000 --count 300 --keep build/tries
-    python -m training.fit_judge build/tries [REPORTS ...] [--only MOVE GRAB] [--write]
+    python -m training.fit_judge build/tries [REPORTS ...] [--write]
 
 A folder may hold exported tries with their truth in `truth.jsonl`, and owners' reports. A report counts if
 the table ruled it a failure, or a success whose moves were tapped.
 
-The fit wants the true ending to be far ahead of every other. Each cost in turn is raised and lowered by a
-step, and a step is kept if it lowers the loss on the close tries. The result is then checked on all.
+A hypothesis adds up costs, so judging a try once tells how each of its endings depends on each cost. The fit
+moves the costs so that true endings lead by more, but not far from where they were. It then judges the close
+tries again, since other hypotheses now survive, and repeats. The result is checked on all tries.
 """
+
+from __future__ import annotations
 
 import argparse
 import json
@@ -18,6 +21,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.errors import InputError
 from engine.judging import TryJudge, costs
 from engine.verdict import Outcome
@@ -26,11 +31,45 @@ from referee.reports.replaying import tracked_again
 from referee.reports.report import ShowingCase
 from referee.reports.zip_file import read_report
 
-_STEP = 1.3  # The factor by which a cost is tried.
-_WANTED_LEAD = 9.0  # A try whose truth leads by this much adds nothing to the loss.
+_NAMES = [name for name in vars(costs) if name.isupper()]
+_ROUNDS = 3
+_CLOSE = 12.0  # The lead of the truth up to which a try is learnt from.
+_WANTED_LEAD = 6.0  # Beyond which the loss fades.
+_STIFFNESS = 12.0  # The loss for changing a cost by a factor of e.
 _UNSURE_LOSS = 4.0
 _WRONG_LOSS = 30.0
-_LEAST_GAIN = 2.0  # A step that gains less is taken for chance.
+
+
+class Traced(float):
+    """A sum of costs that knows how much of each it holds. Other arithmetic gives a plain number."""
+
+    shares: np.ndarray
+
+    def __new__(cls, value: float, shares: np.ndarray) -> Traced:
+        traced = super().__new__(cls, value)
+        traced.shares = shares
+        return traced
+
+    def __add__(self, other: float) -> Traced:
+        return Traced(float(self) + float(other), self.shares + _shares_of(other))
+
+    def __mul__(self, factor: float) -> Traced:
+        return Traced(float(self) * factor, self.shares * factor)
+
+    def __neg__(self) -> Traced:
+        return self * -1
+
+    def __sub__(self, other: float) -> Traced:
+        return self + -other
+
+    def __rsub__(self, other: float) -> Traced:
+        return -self + other
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def _shares_of(cost: float) -> np.ndarray | float:
+    return getattr(cost, "shares", 0.0)
 
 
 class Case(NamedTuple):
@@ -57,46 +96,53 @@ def read_cases(folder: Path) -> Iterator[Case]:
                 yield Case(recorded, len(case.ruled.moves))
 
 
-def loss(case: Case) -> float:
+class Judged(NamedTuple):
+    lead: float
+    """Of the true ending over the best other. It is `Traced` if both are known and the costs are."""
+    loss: float
+
+
+def judged(case: Case) -> Judged:
     recorded = case.recorded
     judge = TryJudge(recorded.puzzle, recorded.rules, recorded.bid, since=recorded.begun_at)
     any(map(judge.see, recorded.sightings))
     judge.finish()
     verdict, endings = judge.verdict(), judge.endings()
-    true_cost = endings.pop(case.winning_count, 2 * _WANTED_LEAD)
-    shortfall = max(0.0, _WANTED_LEAD + true_cost - min(endings.values(), default=2 * _WANTED_LEAD))
+    true_cost = endings.pop(case.winning_count, 2 * _CLOSE)
+    lead = min(endings.values(), default=2 * _CLOSE) - true_cost
+    loss = float(np.logaddexp(0, _WANTED_LEAD - float(lead)))
     if verdict.outcome is Outcome.UNSURE:
-        return shortfall + _UNSURE_LOSS
+        return Judged(lead, loss + _UNSURE_LOSS)
     count = len(verdict.moves) if verdict.outcome is Outcome.SUCCESS else None
-    return shortfall + _WRONG_LOSS * (count != case.winning_count)
+    return Judged(lead, loss + _WRONG_LOSS * (count != case.winning_count))
 
 
-def is_below(cases: Sequence[Case], limit: float) -> float | None:
-    """The total loss, or None as soon as it reaches the limit."""
-    total = 0.0
-    for case in cases:
-        total += loss(case)
-        if total >= limit:
-            return None
-    return total
-
-
-def fit(cases: Sequence[Case], names: Sequence[str]) -> dict[str, float]:
+def fit(cases: Sequence[Case]) -> dict[str, float]:
     """Changes `costs`, and returns the new values."""
-    best, changed = sum(map(loss, cases)), {}
-    for name in names:
-        for factor in (_STEP, 1 / _STEP):
-            while True:
-                before = getattr(costs, name)
-                setattr(costs, name, float(f"{before * factor:.2g}"))
-                if (total := is_below(cases, best - _LEAST_GAIN)) is None:
-                    setattr(costs, name, before)
-                    break
-                best, changed[name] = total, getattr(costs, name)
-            if name in changed:
-                break
-        print(f"{name:20} {getattr(costs, name):6}  loss {best:.1f}", flush=True)
-    return changed
+    values = first = np.array([getattr(costs, name) for name in _NAMES])
+    leads: list[tuple[float, np.ndarray]] = []
+    for _ in range(_ROUNDS):
+        vars(costs).update(zip(_NAMES, map(Traced, values, np.eye(len(values))), strict=True))
+        results = list(map(judged, cases))
+        print(f"Loss {sum(result.loss for result in results):.1f}", flush=True)
+        traced = [lead for lead, _ in results if isinstance(lead, Traced)]
+        leads += [(float(lead) - lead.shares @ values, lead.shares) for lead in traced]
+        values = _best_values(leads, first, len(traced)) if traced else values
+    fitted = {name: float(f"{value:.2g}") for name, value in zip(_NAMES, values, strict=True)}
+    vars(costs).update(fitted)
+    return fitted
+
+
+def _best_values(leads: Sequence[tuple[float, np.ndarray]], first: np.ndarray, tries: int) -> np.ndarray:
+    """Gradient descent on the logarithms. Each lead is a constant, and its share of each cost."""
+    constants, shares = map(np.array, zip(*leads, strict=True))
+    change = np.zeros(len(first))
+    for _ in range(5000):
+        values = first * np.exp(change)
+        shortfalls = (1 + np.tanh((_WANTED_LEAD - constants - shares @ values) / 2)) / 2
+        slope = 2 * _STIFFNESS * change - shortfalls @ shares * values * tries / len(leads)
+        change -= np.clip(slope / 2000, -0.01, 0.01)
+    return first * np.exp(change)
 
 
 def rewritten(source: str, values: dict[str, float]) -> str:
@@ -106,29 +152,28 @@ def rewritten(source: str, values: dict[str, float]) -> str:
 
 
 def main() -> int:
-    names = [name for name in vars(costs) if name.isupper() and name not in costs.NOT_FITTED]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--only", nargs="+", choices=names, metavar="COST", help="fit only these")
     parser.add_argument("--write", action="store_true", help="put the result into engine/judging/costs.py")
     options = parser.parse_args()
     try:
         cases = [case for folder in options.folders for case in read_cases(folder)]
     except (InputError, OSError) as error:
         parser.error(str(error))
-    losses = list(map(loss, cases))
-    close = [case for case, each in zip(cases, losses, strict=True) if each > 0]
+    results = list(map(judged, cases))
+    close = [case for case, result in zip(cases, results, strict=True) if result.lead < _CLOSE]
     if not close:
         parser.error(f"Of {len(cases)} tries with a known truth, none is close enough to learn from.")
-    print(f"{len(close)} of {len(cases)} tries are close. Loss {sum(losses):.1f}", flush=True)
-    changed = fit(close, options.only or names)
-    if not changed or (total := is_below(cases, sum(losses))) is None:
+    print(f"{len(close)} of {len(cases)} tries are close.", flush=True)
+    fitted = fit(close)
+    before, after = sum(result.loss for result in results), sum(judged(case).loss for case in cases)
+    print(f"The loss on all tries was {before:.1f}, and is {after:.1f} with {fitted}")
+    if after >= before:
         print("No better costs were found.")
         return 1
-    print(f"Loss on all tries {total:.1f}, with {changed}")
     if options.write:
         path = Path(costs.__file__)
-        path.write_text(rewritten(path.read_text(), changed))
+        path.write_text(rewritten(path.read_text(), fitted))
     return 0
 
 

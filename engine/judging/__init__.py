@@ -24,8 +24,8 @@ starts. `TryJudge` picks the one try of a recording from those showings.
 Places are complex numbers x + iy, in cells from the north-west corner. Times are capture times in seconds.
 """
 
-from engine.judging.judge import ShowingJudge
+from engine.judging.judge import JUDGED_RATE, ShowingJudge
 from engine.judging.sighting import Hand, SeenRobot, Sighting, cell_bits
 from engine.judging.single_try import TryJudge
 
-__all__ = ["Hand", "SeenRobot", "ShowingJudge", "Sighting", "TryJudge", "cell_bits"]
+__all__ = ["JUDGED_RATE", "Hand", "SeenRobot", "ShowingJudge", "Sighting", "TryJudge", "cell_bits"]

@@ -5,22 +5,39 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from engine.judging import costs
-from engine.judging.courses import SAME_CELL, Course, cell_at, middle
+from engine.judging.courses import Course, cell_at, middle
 from engine.judging.evidence import Evidence
-from engine.judging.hypothesis import CARRYING, HOLDING, NOTHING, SLIDING, Hypothesis
+from engine.judging.hypothesis import (
+    CARRYING,
+    GRIP_DRIFT_CELL,
+    GRIP_DRIFT_SECOND,
+    GRIP_VARIANCE,
+    HOLDING,
+    NOTHING,
+    SLIDING,
+    Hypothesis,
+)
 from engine.judging.story import Story
+from engine.judging.tolerances import (
+    AT_REST,
+    FAST,
+    FRAME,
+    GRIP_REACH,
+    HAND_REACH,
+    INSTANT,
+    JITTER,
+    LONG,
+    OFF_CENTRE,
+    SAME_CELL,
+    STILL,
+    TOP_SPEED,
+)
 from engine.moves import Reason
 from engine.pieces import Cell, Color
 
-_SET_OFF = 0.35  # Cells from which a robot has left its place.
-_CREEP = 0.17  # The same for a short slide, which is so slow that the grip would take it up.
-_NEAR = 2.0  # Cells within which two places may be one, given an unknown grip.
-_WOBBLE = 0.25  # Cells of noise along a course.
-_PAST_OBSTACLE = 0.2  # Cells. Any more, and the grip would take up a slow overshoot.
+_CREEP = 0.17  # Cells after which a short slide has begun. Any more, and the grip would take it up.
 _BRAKING_STEP = 2.0  # Cells a frame from which a robot can stop in the open.
-_AROUND = (-0.7, 0.0, 0.7)  # Cells by which the grip may shift while a robot is carried.
-_GRIP_MEMORY_SECONDS = 1.5  # After which a hand that let go takes hold anew.
-_STALLED_SECONDS = 0.15  # After which a slide that has not got going is dropped.
+_AROUND = (-SAME_CELL, 0.0, SAME_CELL)  # By which the grip may shift while a robot is carried.
 
 _Clue = tuple[complex, bool]
 """Where the robot in the hand may be, and whether it was detected there."""
@@ -42,15 +59,15 @@ def continuations(parent: Hypothesis, evidence: Evidence, limit: float) -> Itera
 
 def _is_stalled(parent: Hypothesis, evidence: Evidence) -> bool:
     """A slide that has not got going in plain sight. Still holding the robot fits as well."""
-    is_late = parent.stroke is not None and evidence.time - parent.stroke.time > _STALLED_SECONDS
+    is_late = parent.stroke is not None and evidence.time - parent.stroke.time > INSTANT
     return is_late and parent.cost > 0 and parent.farthest < _CREEP and _is_just_placed(parent, evidence)
 
 
 def _let_go(parent: Hypothesis, evidence: Evidence) -> Hypothesis:
     free = parent.fork()
     free.action = NOTHING
-    free.grip *= 1 - min(1.0, evidence.seconds / _GRIP_MEMORY_SECONDS)
-    free.loosen_grip(costs.REGRIP_DRIFT_SECOND * evidence.seconds)
+    free.grip *= 1 - min(1.0, evidence.seconds / LONG)
+    free.loosen_grip(GRIP_VARIANCE * evidence.seconds)
     free.weigh(evidence)
     return free
 
@@ -66,12 +83,12 @@ def _grabs(parent: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
             held.rested_at = evidence.last_frame_at
             if robot is not parent.robot:
                 held.grip *= 0.6
-                held.loosen_grip(costs.GRIP_VARIANCE / 2)
+                held.loosen_grip(GRIP_VARIANCE / 2)
             yield _hold(held, robot, evidence)
 
 
 def _haste_cost(speed: float) -> float:
-    return costs.HASTE * min(1.0, max(0.0, (speed - costs.SLOW_STEP) / (costs.FAST_STEP - costs.SLOW_STEP)))
+    return costs.HASTE * min(1.0, max(0.0, (speed - STILL) / (FAST - STILL)))
 
 
 def _hold(fork: Hypothesis, robot: Color, evidence: Evidence) -> Hypothesis:
@@ -83,9 +100,7 @@ def _hold(fork: Hypothesis, robot: Color, evidence: Evidence) -> Hypothesis:
 
 
 def _move_to(fork: Hypothesis, place: complex, evidence: Evidence) -> None:
-    fork.loosen_grip(
-        costs.GRIP_DRIFT_CELL * abs(place - fork.place) + costs.GRIP_DRIFT_SECOND * evidence.seconds
-    )
+    fork.loosen_grip(GRIP_DRIFT_CELL * abs(place - fork.place) + GRIP_DRIFT_SECOND * evidence.seconds)
     fork.place, fork.placed_at = place, evidence.time
 
 
@@ -96,7 +111,7 @@ def _clues(parent: Hypothesis, evidence: Evidence) -> list[_Clue]:
     if not any(candidate.is_clear and not candidate.maybe_marker for candidate in near):
         for hand in evidence.hands:
             # A robot does not jump into another hand that was already there.
-            farthest = min(reach, hand.step if _is_just_placed(parent, evidence) else reach) + _NEAR
+            farthest = min(reach, hand.step if _is_just_placed(parent, evidence) else reach) + GRIP_REACH
             if abs(hand.place - parent.grip - parent.place) < farthest:
                 clues.append((hand.place - parent.grip, False))
     return clues
@@ -107,7 +122,7 @@ def _is_just_placed(parent: Hypothesis, evidence: Evidence) -> bool:
 
 
 def _reach(parent: Hypothesis, evidence: Evidence) -> float:
-    return costs.TOP_SPEED * (evidence.time - parent.placed_at)
+    return TOP_SPEED / FRAME * (evidence.time - parent.placed_at)
 
 
 def _departures(parent: Hypothesis, evidence: Evidence, limit: float) -> Iterator[Hypothesis]:
@@ -119,7 +134,7 @@ def _departures(parent: Hypothesis, evidence: Evidence, limit: float) -> Iterato
     speed = evidence.speed(evidence.hand_near(parent.place + parent.grip))
     price = costs.MOVE + _haste_cost(min(parent.slowest, speed))
     for course in parent.story.courses(parent.robot) if parent.cost + price <= limit else ():
-        least = _CREEP if 0 < course.length <= 2 else _SET_OFF
+        least = _CREEP if 0 < course.length <= 2 else OFF_CENTRE
         # A hop of one cell towards the camera hardly moves the hand in the picture.
         may_be_unseen = is_hidden and course.length == 1
         if not shifts or may_be_unseen or any((shift / course.heading).real >= least for shift in shifts):
@@ -127,7 +142,9 @@ def _departures(parent: Hypothesis, evidence: Evidence, limit: float) -> Iterato
             leaving.action, leaving.course, leaving.left_at = SLIDING, course, parent.placed_at
             leaving.set_off(evidence)
             yield from _slides(leaving, clues, evidence, limit)
-    if parent.cost + costs.CARRY <= limit and any(abs(clue - parent.place) >= _SET_OFF for clue, _ in clues):
+    if parent.cost + costs.CARRY <= limit and any(
+        abs(clue - parent.place) >= OFF_CENTRE for clue, _ in clues
+    ):
         lifted = parent.fork(costs.CARRY)
         lifted.action, lifted.left_at = CARRYING, parent.placed_at
         lifted.bounds = (parent.place.real, parent.place.imag) * 2
@@ -147,7 +164,7 @@ def _slides(parent: Hypothesis, clues: list[_Clue], evidence: Evidence, limit: f
     for beyond in course.trespassing:
         if parent.along - 1 <= beyond.lawful < parent.along + reach and _leads_past(clues, beyond):
             through = _advance(parent, beyond, clues, evidence)[0]
-            if through.along > beyond.lawful + _PAST_OBSTACLE:
+            if through.along > beyond.lawful + JITTER:
                 through.cost += costs.WRONG_STOP
                 yield through
                 yield from _stops(parent.fork(costs.WRONG_STOP), through, evidence, limit)
@@ -155,7 +172,7 @@ def _slides(parent: Hypothesis, clues: list[_Clue], evidence: Evidence, limit: f
 
 def _leads_past(clues: list[_Clue], course: Course) -> bool:
     obstacle, past = map(middle, course.cells[course.lawful : course.lawful + 2])
-    return any(((clue - obstacle) / (past - obstacle)).real > _PAST_OBSTACLE for clue, _ in clues)
+    return any(((clue - obstacle) / (past - obstacle)).real > JITTER for clue, _ in clues)
 
 
 def _advance(parent: Hypothesis, course: Course, clues: list[_Clue], evidence: Evidence) -> list[Hypothesis]:
@@ -164,9 +181,9 @@ def _advance(parent: Hypothesis, course: Course, clues: list[_Clue], evidence: E
     options = []
     for clue, detected in clues:
         nearest = course.nearest(clue, parent.along - reach, parent.along + reach)
-        if nearest and abs(nearest[1] - clue) < costs.HAND_REACH:
+        if nearest and abs(nearest[1] - clue) < HAND_REACH:
             along, place, heading = nearest
-            lingers = min(along, parent.along) > course.length - _WOBBLE
+            lingers = min(along, parent.along) > course.length - JITTER
             slid = parent.fork(costs.LINGER * evidence.weight * lingers)
             slid.course, slid.along, slid.farthest = course, along, max(parent.farthest, along)
             _move_to(slid, place, evidence)
@@ -177,7 +194,10 @@ def _advance(parent: Hypothesis, course: Course, clues: list[_Clue], evidence: E
         options[-1].weigh(evidence)
     # Only later frames can tell a robot that stays from a marker that is left behind.
     best, *others = sorted(options, key=lambda option: option.cost)
-    return [best, *[o for o in others if o.markers != best.markers or abs(o.along - best.along) > _NEAR][:1]]
+    return [
+        best,
+        *[o for o in others if o.markers != best.markers or abs(o.along - best.along) > GRIP_REACH][:1],
+    ]
 
 
 def _stops(parent: Hypothesis, slid: Hypothesis, evidence: Evidence, limit: float) -> Iterator[Hypothesis]:
@@ -186,10 +206,12 @@ def _stops(parent: Hypothesis, slid: Hypothesis, evidence: Evidence, limit: floa
     course, along, story = slid.course, slid.along, parent.story
     in_sight = slid.placed_at == evidence.time
     stops = {}
-    if not course.trespasses and course.length - along < (_NEAR if in_sight else _reach(parent, evidence)):
+    if not course.trespasses and course.length - along < (
+        GRIP_REACH if in_sight else _reach(parent, evidence)
+    ):
         stops[course.length] = _fault_cost(course.slide.fault)
     is_slow = in_sight and abs(along - parent.along) <= _BRAKING_STEP * max(1.0, evidence.weight)
-    for steps in {round(along - _WOBBLE), round(along + _WOBBLE)} if is_slow else ():
+    for steps in {round(along - JITTER), round(along + JITTER)} if is_slow else ():
         if steps > course.lawful if course.trespasses else 0 < steps < course.lawful:
             stops[steps] = costs.WRONG_STOP * (not course.trespasses)
     was_followed = parent.farthest > 0 or bool(evidence.hands)
@@ -209,9 +231,9 @@ def _fault_cost(fault: Reason | None) -> float:
 
 
 def _stop(parent: Hypothesis, cost: float, story: Story, evidence: Evidence) -> Hypothesis:
-    hurry = max(0.0, costs.UNHURRIED_SECONDS - (evidence.time - parent.stopped_at))
+    hurry = max(0.0, AT_REST - (evidence.time - parent.stopped_at))
     stopped = parent.fork(cost + costs.HURRY * hurry)
-    stopped.stopped_at, stopped.slowest = evidence.time, costs.FAST_STEP
+    stopped.stopped_at, stopped.slowest = evidence.time, FAST
     stopped.tell(story, evidence)
     return _hold(stopped, parent.robot, evidence)
 
@@ -253,7 +275,9 @@ def _set_down(parent: Hypothesis, cell: Cell) -> tuple[float, Story]:
         if course.slide.end == cell:
             left, top, right, bottom = parent.bounds
             width, length = sorted((right - left, bottom - top))
-            is_hop = width <= _NEAR and length <= course.length + _NEAR and not course.slide.deflected
+            is_hop = (
+                width <= GRIP_REACH and length <= course.length + GRIP_REACH and not course.slide.deflected
+            )
             if not story.is_home(robot, cell) or (is_hop and not course.slide.fault):
                 return 0.0, (story if is_hop else story.doubted()).slid(course, course.length)
     return -costs.PUT_BACK_RELIEF * story.is_home(robot, cell), story.carried(robot, cell)

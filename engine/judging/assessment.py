@@ -5,16 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from engine.judging import costs, verdicts
+from engine.judging import verdicts
 from engine.judging.blind_spots import BlindSpots
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
+from engine.judging.tolerances import (
+    FAILURE_MARGIN,
+    LONG,
+    MOMENT,
+    SUCCESS_MARGIN,
+)
 from engine.moves import Move, Reason
 from engine.pieces import Color
 from engine.verdict import Verdict
-
-_AROUND_A_GAP = 0.5  # Seconds before and after missing frames in which a move may be partly unseen.
 
 
 class Assessment:
@@ -37,7 +41,7 @@ class Assessment:
 
     def rivals(self) -> list[Hypothesis]:
         is_failure = (self.story.ending or "failure") == "failure"
-        margin = costs.FAILURE_MARGIN if is_failure else costs.SUCCESS_MARGIN
+        margin = FAILURE_MARGIN if is_failure else SUCCESS_MARGIN
         close = (hypothesis for cost, hypothesis in self._accounts if cost < margin)
         return [hypothesis for hypothesis in close if not _only_doubts(hypothesis.story, self.story)]
 
@@ -71,9 +75,7 @@ class Assessment:
 
     def spent(self) -> int:
         """How many moves were surely made without reaching the target."""
-        count = min(
-            _spent(hypothesis.story) for cost, hypothesis in self._accounts if cost < costs.FAILURE_MARGIN
-        )
+        count = min(_spent(hypothesis.story) for cost, hypothesis in self._accounts if cost < FAILURE_MARGIN)
         if trip := self._blind_spots.unseen_round_trip(self.story.moves):
             count = min(count, trip - 1)
         if self.story.ending == "failure" and (doubted := self._doubted_move()):
@@ -92,6 +94,8 @@ class Assessment:
             return ruling.number or 1
         if ruling.reason in FAULTS_OF_ONE_ROBOT:
             return None
+        if self._other_may_have_moved(ruling):
+            return ruling.number
         return self._blind_spots.unseen_round_trip(story.moves[: ruling.number])
 
     def _fault_touches_gap(self, ruling: Ruling) -> bool:
@@ -111,8 +115,18 @@ class Assessment:
         idle_since = times[index - 1][1] if index else -math.inf
         return self._history.was_long_hidden(ruling.robot, idle_since, times[index][0])
 
+    def _other_may_have_moved(self, ruling: Ruling) -> bool:
+        """Whether a later move of another robot, long out of sight, may have come before the fault."""
+        times, number = self.best.times, ruling.number
+        later = zip(self.story.moves[number:], times[number:], strict=True)
+        return any(
+            self._history.standing_at(move.robot, move.start) < min(times[number - 1][0], start - LONG)
+            for move, (start, _) in later
+            if move.robot is not ruling.robot
+        )
+
     def _has_gap(self, start: float, end: float) -> bool:
-        return any(a < end + _AROUND_A_GAP and b > start - _AROUND_A_GAP for a, b in self._gaps)
+        return any(a < end + MOMENT and b > start - MOMENT for a, b in self._gaps)
 
 
 def _spent(story: Story) -> float:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from engine.judging import costs, lost_robots
+from engine.judging import lost_robots
 from engine.judging.actions import continuations
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import CARRYING, LOST, Hypothesis
 from engine.judging.story import Story
+from engine.judging.tolerances import FAILURE_MARGIN
 
 _WIDTH = 20  # Hypotheses. More decided no more tries.
 _DEPTH = 22.0  # Those that cost this much more than the best are dropped.
@@ -18,7 +19,7 @@ _SET_DOWN = "just after a robot was carried"
 _SPARES: dict[Hashable, int] = {LOST: 1, CARRYING: 3, _SET_DOWN: 2}  # For those that pay off late.
 _LOSING = 2  # The best so many may lose a robot.
 _PROSPECTS = 2  # Alike hypotheses that are kept for their different strokes.
-_HOPELESS = costs.FAILURE_MARGIN + 4  # Behind a hypothesis with the robots in the same places.
+_HOPELESS = FAILURE_MARGIN + 4  # Behind a hypothesis with the robots in the same places.
 
 
 class Beam:

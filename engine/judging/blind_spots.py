@@ -6,20 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from engine.judging.courses import SAME_CELL, cell_at, middle
+from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence, TrackedHand
 from engine.judging.story import Story
+from engine.judging.tolerances import (
+    INSTANT,
+    JITTER,
+    NEXT_CELL,
+    OFF_CENTRE,
+    SAME_CELL,
+    STILL,
+)
 from engine.moves import Attempt, Move
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, Robots
 
-_STILL_STEP = 0.15  # Cells a frame, of a hand that is still.
-_RESTING_STEP = 0.25  # Cells a frame, of one that nearly is.
-_SAME_REST = 0.25  # Cells within which two rests are one.
-_ALIKE = 0.35  # Cells within which two shifts are one; a tenth of their length more.
 _ON_THE_ROBOT = 1.1  # Cells from a robot to a hand that surely has it.
-_AT_THE_ROBOT = 1.6  # Cells to one that may have it.
-_IN_PASSING_SECONDS = 0.1  # A shorter rest is part of reaching for the robot.
-_PLAINLY_GONE_SECONDS = 0.19  # For which a cell must be seen bare.
 
 
 class _Shift(NamedTuple):
@@ -32,7 +33,7 @@ class _Shift(NamedTuple):
 
     def is_part_of(self, move: Move) -> bool:
         start, end = middle(move.start), middle(move.end)
-        is_alike = abs(self.end - self.start - (end - start)) < _ALIKE + abs(end - start) / 10
+        is_alike = abs(self.end - self.start - (end - start)) < OFF_CENTRE + abs(end - start) / 10
         return is_alike and abs(self.start - start) < _ON_THE_ROBOT * min(2, abs(end - start))
 
 
@@ -59,29 +60,27 @@ class BlindSpots:
                 self._shifts.pop((robot, cell), None)
             if cell or not (hand or evidence.is_blind):
                 self._rests.pop(robot, None)
-            elif hand and hand.whole and hand.step < _RESTING_STEP * evidence.weight:
+            elif hand and hand.whole and hand.step < STILL * evidence.weight:
                 self._note_rest(robot, hand, evidence)
 
     def _note_rest(self, robot: Color, hand: TrackedHand, evidence: Evidence) -> None:
         cell, place = self._cells[robot], hand.place
-        is_still = hand.step < _STILL_STEP * evidence.weight
-        if is_still and abs(place - middle(cell)) < _AT_THE_ROBOT:
+        is_still = hand.step < STILL * evidence.weight
+        if is_still and abs(place - middle(cell)) < NEXT_CELL:
             self._rests.setdefault(robot, (place, 0.0))
         if robot not in self._rests:
             return
         first, seconds = self._rests[robot]
         shift, strayed = abs(place - first), abs(place - middle(cell)) - abs(first - middle(cell))
-        if is_still and shift < _SAME_REST:
+        if is_still and shift < JITTER:
             self._rests[robot] = first, seconds + evidence.seconds
-        elif strayed < -_SAME_REST and (
-            seconds < _IN_PASSING_SECONDS or abs(place - middle(cell)) < SAME_CELL
-        ):
+        elif strayed < -JITTER and (seconds < INSTANT or abs(place - middle(cell)) < SAME_CELL):
             self._rests[robot] = place, evidence.seconds * is_still  # The hand was still coming down.
             return
         if shift > SAME_CELL or strayed > SAME_CELL:
             is_away = abs(first - middle(cell)) < _ON_THE_ROBOT and not evidence.clear_cell(robot)
             self._shifts.setdefault((robot, cell), _Shift(first, place, is_away))
-        elif shift < _ALIKE and (robot, cell) in self._shifts:
+        elif shift < OFF_CENTRE and (robot, cell) in self._shifts:
             self._shifts[robot, cell] = self._shifts[robot, cell]._replace(is_away=False)
 
     def move_after_shift(self, story: Story, count: int) -> int | None:
@@ -110,7 +109,7 @@ class BlindSpots:
         for number, move in enumerate(moves, 1):
             starts = left[move.robot]
             starts[move.start] = number
-            if move.end in starts and self._seen_bare[move.robot, move.end] < _PLAINLY_GONE_SECONDS:
+            if move.end in starts and self._seen_bare[move.robot, move.end] < INSTANT:
                 return starts[move.end]
             if any(abs(middle(cell) - middle(move.end)) <= 1 for cell in self._detected[move.robot]):
                 starts.clear()

@@ -8,8 +8,6 @@ from itertools import groupby, pairwise
 from engine.moves import Slide
 from engine.pieces import SIZE, Cell, Direction, neighbour
 
-SAME_CELL = 0.6  # Cells within which a place belongs to the cell with that middle.
-
 
 def middle(cell: Cell) -> complex:
     return complex(cell[0] + 0.5, cell[1] + 0.5)

@@ -7,16 +7,21 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from engine.judging import costs
-from engine.judging.courses import SAME_CELL, cell_at, middle
+from engine.judging.courses import cell_at, middle
 from engine.judging.sighting import EVERYWHERE, Sighting
 from engine.judging.story import Story
+from engine.judging.tolerances import (
+    FRAME,
+    HAND_REACH,
+    JITTER,
+    NEXT_CELL,
+    OFF_CENTRE,
+    SAME_CELL,
+)
 from engine.pieces import SIZE, Cell, Color, Robots
 
 _CLEAR_SHARE = 0.4  # Of a robot in sight, from which its cell is plain.
-_CLEAR_SPREAD = 0.55  # Cells, up to which it is.
 _WHOLE_SHARE = 0.6  # From which it cannot be a part of something else.
-_TOUCHING = 1.3  # Cells within which another robot can hide the silver one.
-_LEANING = 0.7  # Cells from another robot's head within which it hides any.
 
 
 class Candidate(NamedTuple):
@@ -57,7 +62,7 @@ class Evidence:
         self.seconds = seconds
         self.last_frame_at = sighting.time - 1.5 * seconds
         """A little before the frame before."""
-        self.weight = seconds / costs.FRAME
+        self.weight = seconds / FRAME
         self.is_blind = sighting.covered == EVERYWHERE and not sighting.hands
         self.hands = [
             TrackedHand(
@@ -74,7 +79,7 @@ class Evidence:
         for robot, x, y, share, spread, maybe_marker in sighting.robots:
             if robot in homes:
                 stray_cost = costs.STRAY * min(1.0, 0.25 + share * 2) * self.weight
-                is_clear = share >= _CLEAR_SHARE and spread <= _CLEAR_SPREAD
+                is_clear = share >= _CLEAR_SHARE and spread <= SAME_CELL
                 found = Candidate(
                     complex(x, y), spread, stray_cost, is_clear, share >= _WHOLE_SHARE, maybe_marker
                 )
@@ -100,7 +105,7 @@ class Evidence:
 
     def hand_near(self, place: complex) -> TrackedHand | None:
         """The nearest hand, if it could be holding a robot there."""
-        nearest, least = None, costs.HAND_REACH
+        nearest, least = None, HAND_REACH
         for hand in self.hands:
             if (distance := abs(hand.place - place)) < least:
                 nearest, least = hand, distance
@@ -121,10 +126,10 @@ class Evidence:
             for found in candidates
         )
         if robot is Color.BLACK:
-            return any(SAME_CELL < abs(found.place - place) < _TOUCHING for found in others)
+            return any(SAME_CELL < abs(found.place - place) < NEXT_CELL for found in others)
         lean = (place - self._below_camera) / self._camera_height
         return any(
-            abs(s.place - place) > SAME_CELL and abs(s.place + lean - place) < _LEANING for s in others
+            abs(s.place - place) > SAME_CELL and abs(s.place + lean - place) < SAME_CELL for s in others
         )
 
     def clear_cell(self, robot: Color) -> Cell | None:
@@ -162,7 +167,7 @@ class Evidence:
         lean = (place - self._below_camera) / self._camera_height
         if not lean:
             return gap
-        return gap - lean * min(max((gap / lean).real, 0.0), costs.HIGHEST_HOP)
+        return gap - lean * min(max((gap / lean).real, 0.0), NEXT_CELL)
 
     def standing(self, robot: Color, place: complex) -> tuple[float, bool]:
         """What it costs that the robot stands there, and whether it shows. Most hypotheses ask the same."""
@@ -197,10 +202,10 @@ class Evidence:
         for found in candidates:
             gap = found.place - place
             if moving:
-                beyond = abs(self.without_lift(gap, place)) - costs.HELD_SLACK
+                beyond = abs(self.without_lift(gap, place)) - JITTER
             else:
-                beyond = max(abs(gap.real), abs(gap.imag)) - costs.STANDING_SLACK
-            excess = max(0.0, beyond - found.spread) / costs.DETECTION_ERROR
+                beyond = max(abs(gap.real), abs(gap.imag)) - OFF_CENTRE
+            excess = max(0.0, beyond - found.spread) / JITTER
             best = min(best, strays - found.stray_cost + 0.5 * excess * excess * self.weight)
         return best
 

@@ -5,15 +5,19 @@ from __future__ import annotations
 import math
 from collections import deque
 
-from engine.judging import costs
-from engine.judging.courses import SAME_CELL, cell_at, middle
+from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.sighting import EVERYWHERE
+from engine.judging.tolerances import (
+    HAND_REACH,
+    JITTER,
+    LONG,
+    MOMENT,
+    SAME_CELL,
+)
 from engine.pieces import Cell, Color, Robots
 
-_SAME_PLACE = 0.3  # Cells by which a standing robot seems to move.
 _ARM_CELLS = 6  # Newly covered cells that mean an arm.
-_LONG_HIDDEN = 2.5  # Seconds in which several moves fit, and more than players take to reach for a robot.
 _REMEMBERED = 50  # Such stretches.
 
 
@@ -53,7 +57,7 @@ class History:
             if evidence.is_away(robot, home):
                 self.robot_away_at = evidence.time
         missed = self._missed_at_home.items()
-        evidence.long_from_home = {robot for robot, seconds in missed if seconds > costs.LONG_MISSING_SECONDS}
+        evidence.long_from_home = {robot for robot, seconds in missed if seconds > MOMENT}
         evidence.shows_arm, evidence.robot_away_at = not is_clear, self.robot_away_at
         for robot, known in self._places.items():
             places = [found.place for found in evidence.candidates[robot] if found.is_clear]
@@ -62,12 +66,12 @@ class History:
             else:
                 self.vanished.add(robot)
             if places:
-                if any(min(abs(place - old) for old in known) > _SAME_PLACE for place in places):
+                if any(min(abs(place - old) for old in known) > JITTER for place in places):
                     self._arrived_at[robot] = evidence.time
                     self._places[robot] = places
                 elif len(places) < len(known):
                     self._places[robot] = places
-                if _LONG_HIDDEN < evidence.time - self._seen_at[robot] < math.inf:
+                if LONG < evidence.time - self._seen_at[robot] < math.inf:
                     self._long_hidden.append((robot, self._seen_at[robot], evidence.time))
                 self._seen_at[robot] = evidence.time
                 self._seen_on.update({(robot, cell_at(place)): evidence.time for place in places})
@@ -84,12 +88,12 @@ class History:
         )
 
     def is_long_hidden(self, robot: Color, time: float) -> bool:
-        return time - self._seen_at[robot] > _LONG_HIDDEN
+        return time - self._seen_at[robot] > LONG
 
     def was_long_hidden(self, robot: Color, start: float, end: float) -> bool:
         """Whether the robot was out of sight for long, counting back from `end` as far as `start`."""
         stretches = ((since, until) for other, since, until in self._long_hidden if other is robot)
-        return any(until >= end > max(since, start) + _LONG_HIDDEN for since, until in stretches)
+        return any(until >= end > max(since, start) + LONG for since, until in stretches)
 
     def standing_at(self, robot: Color, cell: Cell) -> float:
         """When the robot was last seen on this cell."""
@@ -100,7 +104,7 @@ class History:
         candidates = evidence.candidates[robot]
         away = [found for found in candidates if abs(found.place - home) > SAME_CELL]
         hand_may_be_hidden = not evidence.hands or (evidence.is_crowded and evidence.covers(home))
-        is_near = any(abs(found.place - home) < costs.HAND_REACH for found in away)
+        is_near = any(abs(found.place - home) < HAND_REACH for found in away)
         if hand_may_be_hidden or is_near or evidence.hand_near(home):
             self._bare_markers.discard(robot)
         elif robot in self._bare_markers:

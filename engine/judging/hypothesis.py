@@ -8,23 +8,31 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from engine.judging import costs
-from engine.judging.courses import SAME_CELL, Course, cell_at
+from engine.judging.courses import Course, cell_at
 from engine.judging.evidence import Candidate, Evidence
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
 from engine.judging.strokes import Stroke
+from engine.judging.tolerances import (
+    GRIP_REACH,
+    HAND_REACH,
+    JITTER,
+    MOMENT,
+    NEXT_CELL,
+    OFF_CENTRE,
+    SAME_CELL,
+    SLOW,
+)
 from engine.moves import Attempt, Reason
 from engine.pieces import Color
 
-_MARKER_APART = 1.3  # Cells from a robot at which a detection may be its dragged marker.
-_WITNESS_DISTANCE = 1.5  # Cells from a stop within which a slow hand bears it out.
-_PASSING_DISTANCE = 0.5  # The same for a fast hand, which may be cutting the corner.
-_RESTING_DISTANCE = 2.0  # The same for a hand that rests.
-_SLOWING_STEP = 0.7  # Cells a frame below which a hand is slow.
 _BORNE_OUT = 1.5  # The worth of a stroke that bears a stop out by itself.
-_AT_A_CELL = 0.45  # Cells along a course.
-_SETTLING_SECONDS = 0.45  # After a stop, in which the hand's rest still belongs to it.
 _STRETCH = 4  # Cells of a course within which sliding hypotheses compete.
+
+# The variance of the grip, in square cells.
+GRIP_VARIANCE = 0.49  # Before anything is known of it.
+GRIP_DRIFT_CELL = 0.015  # More for each cell moved.
+GRIP_DRIFT_SECOND = 0.03  # More for each second held.
 
 
 class Action(IntEnum):
@@ -63,7 +71,7 @@ class Hypothesis:
     """Least x, least y, most x and most y of a robot that is carried."""
     grip = 0j
     """From the robot to where the hand is reported."""
-    grip_variance = complex(costs.GRIP_VARIANCE, costs.GRIP_VARIANCE)
+    grip_variance = complex(GRIP_VARIANCE, GRIP_VARIANCE)
     """Along x, and along y."""
     stopped_at = -math.inf
     slowest = 0.0
@@ -145,7 +153,7 @@ class Hypothesis:
 
     def weigh_rest(self, evidence: Evidence) -> None:
         """Earn what the stroke is worth, if a hand rested in the frame for which this hypothesis stands."""
-        if self.is_at_rest and evidence.time - self.stopped_at > _SETTLING_SECONDS:
+        if self.is_at_rest and evidence.time - self.stopped_at > MOMENT:
             self.stroke = None
         if self.stroke is None:
             return
@@ -153,13 +161,13 @@ class Hypothesis:
         if self.is_at_rest:
             self._settle(self.stroke, worth or 0.0, evidence)
         elif worth is None or not any(
-            rest.is_still for rest in evidence.rests if abs(rest.place - self.place) < costs.HAND_REACH
+            rest.is_still for rest in evidence.rests if abs(rest.place - self.place) < HAND_REACH
         ):
             return
         elif self.action is CARRYING:
             self.set_off(evidence)
-        elif self.course and self.along < self.course.length - _AT_A_CELL:
-            self.cost += costs.PAUSE * (not self.course.turns_near(self.along, _AT_A_CELL)) - worth
+        elif self.course and self.along < self.course.length - OFF_CENTRE:
+            self.cost += costs.PAUSE * (not self.course.turns_near(self.along, OFF_CENTRE)) - worth
             self.rested_at = evidence.rests[0].time
             self.set_off(evidence)
 
@@ -168,7 +176,7 @@ class Hypothesis:
         if worth > stroke.earned:
             self.cost -= worth - stroke.earned
             self.stroke, self.rested_at = stroke._replace(earned=worth), evidence.rests[0].time
-        is_near = any(abs(rest.place - self.place) < _RESTING_DISTANCE for rest in evidence.rests)
+        is_near = any(abs(rest.place - self.place) < GRIP_REACH for rest in evidence.rests)
         if is_near or worth > _BORNE_OUT:
             self._witness()
 
@@ -219,7 +227,7 @@ class Hypothesis:
     def _tumble_cost(self, robot: Color, place: complex, cost: float, evidence: Evidence) -> float:
         """Being seen beside its cell costs a robot only so much in all."""
         candidates = self.candidates(robot, evidence)
-        if len(candidates) != 1 or abs(candidates[0].place - place) > costs.TUMBLE_REACH:
+        if len(candidates) != 1 or abs(candidates[0].place - place) > NEXT_CELL:
             return cost
         lying = (costs.TUMBLED_FRAME if evidence.shows_arm else costs.LEFT_LYING_FRAME) * evidence.weight
         if cost <= lying:
@@ -236,7 +244,7 @@ class Hypothesis:
         if cost <= costs.STRAY / 4:
             return False
         for found in self.candidates(robot, evidence):
-            if found.maybe_marker and abs(found.place - place) > _MARKER_APART:
+            if found.maybe_marker and abs(found.place - place) > NEXT_CELL:
                 trail = self.story.trails.get(robot, 0)
                 if self.course and robot is self.robot:
                     trail |= cell_bits(self.course.cells[: int(self.along) + 1])
@@ -261,7 +269,7 @@ class Hypothesis:
         ]
         if moving and any(found.is_clear for found in candidates):
             most = costs.NO_HAND_EXCUSED * evidence.weight
-            self.loosen_grip(costs.GRIP_DRIFT_CELL)
+            self.loosen_grip(GRIP_DRIFT_CELL)
         if not moving:
             self.slowest = min(self.slowest, evidence.speed(hand))
         if hand is None:
@@ -272,9 +280,9 @@ class Hypothesis:
             self._witness()
         if moving:
             gap = evidence.without_lift(gap, self.place)
-        elif abs(gap) < (_WITNESS_DISTANCE if evidence.speed(hand) < _SLOWING_STEP else _PASSING_DISTANCE):
+        elif abs(gap) < (NEXT_CELL if evidence.speed(hand) < SLOW else SAME_CELL):
             self._witness()
-        noise = costs.HAND_VARIANCE
+        noise = JITTER**2
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
         surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
         self.cost += min(surprise, most)
@@ -291,6 +299,6 @@ class Hypothesis:
 
     def loosen_grip(self, variance: float) -> None:
         self.grip_variance = complex(
-            min(self.grip_variance.real + variance, costs.GRIP_VARIANCE),
-            min(self.grip_variance.imag + variance, costs.GRIP_VARIANCE),
+            min(self.grip_variance.real + variance, GRIP_VARIANCE),
+            min(self.grip_variance.imag + variance, GRIP_VARIANCE),
         )

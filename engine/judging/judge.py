@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engine.board import Puzzle
-from engine.judging import costs, verdicts
+from engine.judging import verdicts
 from engine.judging.assessment import Assessment
 from engine.judging.beam import Beam
 from engine.judging.blind_spots import BlindSpots
@@ -19,19 +19,23 @@ from engine.judging.sides import agreed_side, mover_sides
 from engine.judging.sighting import Sighting
 from engine.judging.story import Ruling, Story
 from engine.judging.strokes import Rests
+from engine.judging.tolerances import (
+    AT_REST,
+    FAILURE_MARGIN,
+    FRAME,
+    LONG,
+)
 from engine.moves import Reason
 from engine.pieces import Color
 from engine.rules import Rules
 from engine.showings import End, Showing
 from engine.verdict import Outcome
 
+JUDGED_RATE = 16  # Frames a second that callers keep: 15 are enough, and a busy Pi misses a few.
 MOST_MOVES = 200  # After which a showing is cut.
 
-_SHORTEST_FRAME = 0.045  # Seconds. Frames that follow sooner are skipped.
 _LONGEST_FRAME = 0.26  # Seconds. A longer wait is unseen time; 5 frames a second are not.
 _MOST_BLIND_FRAMES = 8  # That stand for one stretch of unseen time.
-_AT_REST = 0.35  # Seconds for which every robot must be seen standing before a verdict.
-_LEFT_ALONE = 2.0  # Seconds without an arm over the board. Players pause for less between two moves.
 _ANNOUNCING_MARGIN = 1.5  # The lead at which a move is counted aloud.
 _REMEMBERED_FRAMES = 1000  # With hands in them, for a showing's side.
 
@@ -59,8 +63,8 @@ class ShowingJudge:
     def see(self, sighting: Sighting) -> tuple[Showing, ...]:
         """The showings that began or changed with this frame."""
         last = self._last
-        seconds = sighting.time - last.time if last else costs.FRAME
-        if not seconds >= _SHORTEST_FRAME:
+        seconds = sighting.time - last.time if last else FRAME
+        if not seconds >= 0.45 / JUDGED_RATE:
             return ()
         self._last = sighting
         if last and self._is_idle(last, sighting):
@@ -69,7 +73,7 @@ class ShowingJudge:
         if last is None:
             homes = self._best.story.places.items()
             self._awaits_reset = any(evidence.clear_cell(r) and evidence.is_away(r, at) for r, at in homes)
-        if self._history.clear_seconds > _LEFT_ALONE:
+        if self._history.clear_seconds > LONG:
             self._notice_reset(evidence)
         return self._report(is_last=False)
 
@@ -80,7 +84,7 @@ class ShowingJudge:
     @property
     def is_left_alone(self) -> bool:
         """Whether no arm has been over the board for a while, and every robot is where it should be."""
-        return self._history.clear_seconds >= _LEFT_ALONE and not self._unaccounted(0.0)
+        return self._history.clear_seconds >= LONG and not self._unaccounted(0.0)
 
     @property
     def hypotheses(self) -> list[Hypothesis]:
@@ -93,7 +97,7 @@ class ShowingJudge:
 
     def _is_idle(self, last: Sighting, sighting: Sighting) -> bool:
         is_same = last.robots == sighting.robots and last.covered == sighting.covered
-        return is_same and not sighting.hands and self._history.clear_seconds > 2 * _LEFT_ALONE
+        return is_same and not sighting.hands and self._history.clear_seconds > 2 * LONG
 
     def _follow(self, last: Sighting, sighting: Sighting, seconds: float) -> Evidence:
         """Time between frames that are far apart is time in which anything may have happened."""
@@ -115,7 +119,7 @@ class ShowingJudge:
 
     def _notice_reset(self, evidence: Evidence) -> None:
         """With the board left alone and every robot on its start, whatever came before is over."""
-        if not all(self._history.stands_on(r, cell, _AT_REST) for r, cell in self._puzzle.robots.items()):
+        if not all(self._history.stands_on(r, cell, AT_REST) for r, cell in self._puzzle.robots.items()):
             return
         if self._showing or self._best.closed:
             for hypothesis in self._beam.hypotheses:
@@ -140,8 +144,8 @@ class ShowingJudge:
 
     def _report(self, *, is_last: bool, broken_off: bool = False) -> tuple[Showing, ...]:
         reports = []
-        close = [hypothesis for hypothesis in self._beam.hypotheses if hypothesis.cost < costs.FAILURE_MARGIN]
-        is_settled = is_last or not self._unaccounted(_AT_REST / 2 if self._win_is_over() else _AT_REST)
+        close = [hypothesis for hypothesis in self._beam.hypotheses if hypothesis.cost < FAILURE_MARGIN]
+        is_settled = is_last or not self._unaccounted(AT_REST / 2 if self._last_move_is_over() else AT_REST)
         if self._best.closed and (is_settled or all(hypothesis.closed for hypothesis in close)):
             reports += self._close()
         elif self._showing and is_settled and not any(hypothesis.story.moves for hypothesis in close):
@@ -153,11 +157,10 @@ class ShowingJudge:
             reports += [showing] * (showing != before)
         return tuple(reports)
 
-    def _win_is_over(self) -> bool:
-        """Whether the winning move ended a while ago, so that its robot has only to be seen there."""
-        best, ruling = self._best, self._best.story.ruling
-        is_over = self._last is not None and self._last.time - best.stopped_at > _AT_REST
-        return is_over and ruling is not None and ruling.reason is Reason.REACHED
+    def _last_move_is_over(self) -> bool:
+        """Whether the deciding move ended a while ago, so that its robot has only to be seen there."""
+        best = self._best
+        return bool(best.story.is_on_target and self._last and self._last.time - best.stopped_at > AT_REST)
 
     def _has_begun(self, close: list[Hypothesis], is_settled: bool) -> bool:
         """Whether a robot has surely left its cell."""
@@ -187,7 +190,7 @@ class ShowingJudge:
         assessment = self._assessment()
         story = assessment.story
         is_over = is_last or len(story.moves) >= MOST_MOVES
-        is_waited_out = self._history.clear_seconds > _LEFT_ALONE
+        is_waited_out = self._history.clear_seconds > LONG
         likeliest = (g.closed or g for g in self._beam.hypotheses if g.cost < _ANNOUNCING_MARGIN)
         count = (
             len(story.moves) if is_settled else min(len(hypothesis.story.moves) for hypothesis in likeliest)
@@ -203,7 +206,7 @@ class ShowingJudge:
         if verdict is None and (is_decided or is_over):
             verdict = assessment.verdict(unaccounted)
             is_final = assessment.is_decided() and story.ruling and not unaccounted
-            is_abandoned = self._history.clear_seconds >= _LEFT_ALONE and not broken_off
+            is_abandoned = self._history.clear_seconds >= LONG and not broken_off
             if is_over and verdict.outcome is Outcome.FAILURE and not (is_final or is_abandoned):
                 verdict = verdicts.broken_off(assessment.moves)
         spent = showing.spent if unaccounted else max(showing.spent, assessment.spent())

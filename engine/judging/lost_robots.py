@@ -9,17 +9,20 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from engine.judging import costs
-from engine.judging.courses import SAME_CELL, Course
+from engine.judging.courses import Course
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import LOST, NOTHING, Hypothesis
 from engine.judging.story import Story
+from engine.judging.tolerances import (
+    INSTANT,
+    SAME_CELL,
+)
 from engine.moves import Attempt, Reason, Slide
 from engine.pieces import DIRECTIONS, Cell, Color
 
 _LONGEST_FILL = 8  # Moves.
 _DEAREST_FILL = 3  # Moves that are paid for at most.
-_QUICKEST_MOVE = 0.15  # Seconds.
 
 
 def losses(hypothesis: Hypothesis, evidence: Evidence, history: History) -> Iterator[Hypothesis]:
@@ -60,7 +63,7 @@ def _fill(lost: Hypothesis, cell: Cell, seconds: float, history: History) -> tup
     start = story.attempt.robots[robot]
     if cell == start:
         return 0, story
-    possible = 1 + min(seconds, 60.0) // _QUICKEST_MOVE
+    possible = 1 + min(seconds, 60.0) // INSTANT
     slides = _fewest_slides(story, robot, cell, int(min(possible, _LONGEST_FILL)))
     alone = all(
         history.unwatched_at[other] <= lost.placed_at and history.stands_on(other, at, 0.0)

@@ -6,9 +6,11 @@ import cmath
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
-from engine.judging import costs
 from engine.judging.courses import middle
 from engine.judging.evidence import TrackedHand
+from engine.judging.tolerances import (
+    HAND_REACH,
+)
 from engine.moves import Move
 
 _SAME_SIDE = 30.0
@@ -31,7 +33,7 @@ def mover_sides(
                     end - start
                 )
                 hand = min(hands, key=lambda hand: abs(hand.place - place))
-                if hand.side is not None and abs(hand.place - place) < costs.HAND_REACH:
+                if hand.side is not None and abs(hand.place - place) < HAND_REACH:
                     yield hand.side
 
 

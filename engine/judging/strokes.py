@@ -9,15 +9,24 @@ import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from engine.judging import costs
-from engine.judging.courses import SAME_CELL, cell_at
+from engine.judging.courses import cell_at
 from engine.judging.evidence import Evidence, Rest, TrackedHand
+from engine.judging.tolerances import (
+    GRIP_REACH,
+    MOMENT,
+    NEXT_CELL,
+    SAME_CELL,
+    SLOW,
+    STILL,
+)
 
 _STILL_STEP = 0.08  # Cells a frame that a still hand seems to move.
-_FASTEST_PAUSE = 0.2  # Cells a frame.
-_FASTEST_REST = 0.6  # Cells a frame, of a hand that only slows down to turn.
-_REMEMBERED_SECONDS = 0.55  # Long enough to lift a robot for a hop, and set off.
-_AT_THE_ROBOT = 2.4  # Cells from a rest to a robot that it may belong to.
+_STROKE_VARIANCE = 0.032  # Square cells, between a robot's move and its hand's.
+_STROKE_ERROR = 0.025  # Cells more for each cell of the move.
+
+# Where an empty hand goes from one rest to the next. Likelihoods are for a square cell.
+_RISING = 0.3  # The likelihood of where it seems to go if it only rises or sinks.
+_ANYWHERE = 0.012  # The least likelihood, which bounds what one stroke can prove.
 
 
 class Rests:
@@ -31,16 +40,16 @@ class Rests:
         last, self._last = self._last, evidence
         if last:
             evidence.rests = [
-                Rest(hand.place, last.time, (hand.step / 2) ** 2, last.speed(hand) < _FASTEST_PAUSE)
+                Rest(hand.place, last.time, (hand.step / 2) ** 2, last.speed(hand) < STILL)
                 for hand in self._slowing
                 if last.speed(hand) <= _speed_near(hand, evidence)
             ]
-            recent = (rest for rest in last.recent_rests if evidence.time - rest.time < _REMEMBERED_SECONDS)
+            recent = (rest for rest in last.recent_rests if evidence.time - rest.time < MOMENT)
             evidence.recent_rests = [*recent, *evidence.rests]
             self._slowing = [
                 hand
                 for hand in evidence.hands
-                if hand.step <= min(_FASTEST_REST, _speed_near(hand, last)) * evidence.weight
+                if hand.step <= min(SLOW, _speed_near(hand, last)) * evidence.weight
             ]
 
 
@@ -59,7 +68,7 @@ class Stroke(NamedTuple):
 
     @classmethod
     def begin(cls, start: complex, held_since: float, evidence: Evidence) -> Stroke:
-        near = (rest for rest in evidence.recent_rests if abs(rest.place - start) < _AT_THE_ROBOT)
+        near = (rest for rest in evidence.recent_rests if abs(rest.place - start) < GRIP_REACH)
         return cls(start, evidence.time, tuple(rest for rest in near if rest.time >= held_since))
 
     @property
@@ -70,7 +79,7 @@ class Stroke(NamedTuple):
     def worth(self, end: complex, evidence: Evidence) -> float | None:
         """The log odds that a hand which has just come to rest took the robot here, and was not empty."""
         way = end - self.start
-        arrivals = [rest for rest in evidence.rests if abs(rest.place - end) < _AT_THE_ROBOT]
+        arrivals = [rest for rest in evidence.rests if abs(rest.place - end) < GRIP_REACH]
         if abs(way) < SAME_CELL or not arrivals:
             return None
         odds = (
@@ -84,12 +93,12 @@ class Stroke(NamedTuple):
 
 def _likelihood_if_held(shift: complex, way: complex, variance: float) -> float:
     """Student's t with six degrees of freedom, since hands are now and then badly measured."""
-    variance += costs.STROKE_VARIANCE + abs(way * costs.STROKE_ERROR) ** 2
+    variance += _STROKE_VARIANCE + abs(way * _STROKE_ERROR) ** 2
     return (1 + abs(shift - way) ** 2 / (6 * variance)) ** -4 / (math.tau * variance)
 
 
 def _likelihood_if_empty(shift: complex, place: complex, evidence: Evidence) -> float:
     """It wanders, mostly not far, or it only rises or sinks."""
-    wandering = (1 + abs(shift / costs.WANDERING) ** 2) ** -1.5 / (math.tau * costs.WANDERING**2)
+    wandering = (1 + abs(shift / NEXT_CELL) ** 2) ** -1.5 / (math.tau * NEXT_CELL**2)
     aside = min(abs(evidence.without_lift(way, place)) for way in (shift, -shift))
-    return costs.ANYWHERE + wandering + costs.RISING * math.exp(-0.5 * aside**2 / costs.STROKE_VARIANCE)
+    return _ANYWHERE + wandering + _RISING * math.exp(-0.5 * aside**2 / _STROKE_VARIANCE)

@@ -18,8 +18,9 @@ from engine.errors import InputError
 from engine.faces import FACES
 from engine.game.events import CameraChanged, CameraEvent, SurroundingsChanged
 from engine.game.expectation import Expectation
+from engine.judging import JUDGED_RATE
 from engine.phrases import ENGLISH, Phrase
-from hardware.cameras import Camera, CameraState, Frame
+from hardware.cameras import Camera, CameraState, Frame, FrameThinner
 from referee.camera import status
 from referee.camera.clock import CaptureClock
 from referee.camera.corners import Corners, checked_corners, load_corners, save_corners
@@ -38,7 +39,6 @@ from vision.watching import Findings
 
 WARNING_SECONDS = 30.0  # For which a fault or slowness is shown after it was last noticed.
 
-_FOLLOWED_INTERVAL = 0.045  # Seconds. The judge takes no frames that are closer together.
 _FRAME_WAIT = 0.25  # Seconds, after which requests are heeded although no frame has come.
 _RESULT_WAIT = 0.015  # Seconds between looks at the workers while they are busy.
 _CAMERA_HELD = 0.002  # Seconds between those looks while the camera waits for them.
@@ -98,6 +98,7 @@ class FrameLoop:
         self._frame: Frame | None = None
         self._sees_board = False
         self._followed_at = self._fault_at = self._resume_at = -math.inf
+        self._thinner = FrameThinner(JUDGED_RATE)
         self._pace = Pace()
         self._published: object = None
         self._live_view = LiveView()
@@ -202,7 +203,7 @@ class FrameLoop:
         if is_fresh:
             self._start_afresh = False
             self._watcher.restart(self._dragged)
-            self._followed_at = -math.inf
+            self._thinner = FrameThinner(JUDGED_RATE)
             self._follower.break_off()
         if wanted is not self._expected or is_fresh:
             self._expected = wanted
@@ -211,7 +212,7 @@ class FrameLoop:
 
     def _see(self, frame: Frame) -> None:
         self._capture_clock.note_frame(frame.time)
-        if frame.time - self._followed_at < _FOLLOWED_INTERVAL:
+        if not self._thinner.keeps(frame.time):
             return
         self._followed_at, table = frame.time, self._watcher.state
         if table.view and table.view.size == frame.image.shape[1::-1]:

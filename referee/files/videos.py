@@ -12,6 +12,7 @@ import numpy as np
 
 from calibration.geometry import halved
 from engine.errors import InputError
+from engine.judging import JUDGED_RATE
 from hardware.cameras import FrameThinner
 from hardware.cameras.video_file import VideoFile, is_motion_jpeg
 from hardware.errors import HardwareError
@@ -22,7 +23,6 @@ MOST_MINUTES = 30
 MOST_FRAMES = MOST_MINUTES * 60 * 240
 
 _LONGEST_SIDE = 2000
-_FRAME_RATE = 20
 """More frames a second show nothing new."""
 _MISSING_SECONDS = 1.0
 _KEPT_BYTES = 48_000_000
@@ -72,7 +72,7 @@ class Video:
         if file.promised_frames > min(MOST_FRAMES, MOST_MINUTES * 60 * file.rate):
             message = f"The video is longer than {MOST_MINUTES} minutes. Cut it down to the try."
             raise InputError("video_too_long", message)
-        thinner, count, time = FrameThinner(_FRAME_RATE), 0, 0.0
+        thinner, count, time = FrameThinner(JUDGED_RATE), 0, 0.0
         for count, time in enumerate(file.times(), 1):
             if count > MOST_FRAMES or time > MOST_MINUTES * 60:  # The header did not say.
                 self.is_cut_short = True

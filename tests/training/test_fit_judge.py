@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+
 from engine.judging import costs
 from engine.rules import CLASSIC
 from referee.files.tries import RecordedTry, write_try
@@ -15,10 +17,17 @@ def test_a_cost_that_is_set_too_high_is_fitted_down(tmp_path, monkeypatch):
         write_try(tmp_path / name, RecordedTry(table, CLASSIC, 2, sightings))
     (tmp_path / "truth.jsonl").write_text(json.dumps({"file": "known.try", "verdict": "success", "count": 2}))
     (case,) = fit_judge.read_cases(tmp_path)
-    monkeypatch.setattr(costs, "MOVE", 16.0)
-    before = fit_judge.loss(case)
-    assert fit_judge.fit([case], ["MOVE"])["MOVE"] < 16
-    assert fit_judge.loss(case) < before
+    for name, value in {**vars(costs), "MOVE": 12.0}.items():
+        monkeypatch.setattr(costs, name, value)
+    before = fit_judge.judged(case)
+    assert fit_judge.fit([case] * 3)["MOVE"] < 12
+    assert fit_judge.judged(case).lead > before.lead + 1
+
+
+def test_a_traced_sum_knows_its_costs():
+    grab, move = map(fit_judge.Traced, (1.0, 1.5), np.eye(2))
+    total = min(9.0, 3 - (0.5 + 2 * move - grab))
+    assert (total, total.shares.tolist()) == (0.5, [1, -2])
 
 
 def test_only_the_fitted_numbers_are_rewritten():
