@@ -32,7 +32,7 @@ const PAGES = {
 
 function draw() {
   rememberFocus();
-  patch(document.getElementById("app"), frame(PAGES[page]).filter(Boolean));
+  patch(document.getElementById("app"), frame(PAGES[page]));
   shrinkToFit(document.querySelector(".headline"));
   scrollToNews();
   settleSheet();

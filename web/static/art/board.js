@@ -6,7 +6,7 @@ import { preferences } from "../core/store.js";
 import { say } from "../core/words.js";
 import { middle, STEPS, turnedPoint } from "./geometry.js";
 import { cursorCell, MARGIN, pickingProps } from "./picking.js";
-import { chipArt, lettering, robotArt, targetArt } from "./pieces.js";
+import { badge, chipArt, lettering, robotArt, targetArt } from "./pieces.js";
 
 const EMPTY = { walls: [], diagonals: [], targets: [] };
 
@@ -62,7 +62,7 @@ function penFor(turn, size) {
   const point = (at) => turnedPoint(at, turn, size);
   return {
     point,
-    line: (points) => `M${points.map((at) => point(at).join(" ")).join("L")}`,
+    line: (...points) => `M${points.map((at) => point(at).join(" ")).join("L")}`,
     shift: (cell) => `translate(${point(middle(cell)).join("px, ")}px)`,
     at: (selector, cell, ...art) =>
       h(selector, { transform: `translate(${point(middle(cell)).join(" ")})` }, art),
@@ -81,23 +81,11 @@ function printed({ walls, diagonals, targets }, turn, size) {
 
 function layers(walls, diagonals, targets, pen, size) {
   const indices = [...Array(size).keys()];
-  const square = (x, y, side) =>
-    `${pen.line([
-      [x, y],
-      [x + side, y],
-      [x + side, y + side],
-      [x, y + side],
-    ])}z`;
+  const square = (x, y, side) => `${pen.line([x, y], [x + side, y], [x + side, y + side], [x, y + side])}z`;
   const darker = indices.flatMap((x) => indices.filter((y) => (x + y) % 2).map((y) => square(x, y, 1)));
-  const wall = ([x, y, side]) => pen.line([side === "E" ? [x + 1, y] : [x, y + 1], [x + 1, y + 1]]);
+  const wall = ([x, y, side]) => pen.line(side === "E" ? [x + 1, y] : [x, y + 1], [x + 1, y + 1]);
   const isWhole = size === 16;
-  const border = isWhole
-    ? square(0, 0, 16)
-    : pen.line([
-        [8, 0],
-        [0, 0],
-        [0, 8],
-      ]);
+  const border = isWhole ? square(0, 0, 16) : pen.line([8, 0], [0, 0], [0, 8]);
   const floor = h(
     "g",
     h("path.floor", { d: square(0, 0, size) }),
@@ -119,19 +107,14 @@ function barrier(pen, { cell: [x, y], color, slope }) {
   return h(
     "g",
     { class: color },
-    h("path.barrier", {
-      d: pen.line([
-        [x + 0.12, y + left],
-        [x + 0.88, y + right],
-      ]),
-    }),
-    pen.at("g", [x, y], h("circle.badge", { r: 0.22 }), lettering(letterOf(color), 0.32, 0, 0, "letter")),
+    h("path.barrier", { d: pen.line([x + 0.12, y + left], [x + 0.88, y + right]) }),
+    pen.at("g", [x, y], badge(letterOf(color), 0.22, 0.32)),
   );
 }
 
 function trail(pen, move) {
   const look = move.seen ? move.robot : `${move.robot} unseen`;
-  return h("path.trail", { class: look, d: pen.line(move.path.map(middle)) });
+  return h("path.trail", { class: look, d: pen.line(...move.path.map(middle)) });
 }
 
 /** Just after the move's start, so that a way there and back shows both numbers. */
@@ -141,11 +124,7 @@ function moveNumber(pen, { robot, path }, number) {
   const place = from.map(
     (start, axis) => start + ((next[axis] - start) / length) * (path.length > 2 ? 0.8 : 0.3),
   );
-  return h(
-    "g",
-    { class: robot },
-    pen.at("g", place, h("circle.badge", { r: 0.33 }), lettering(number, 0.48, 0, 0, "letter")),
-  );
+  return h("g", { class: robot }, pen.at("g", place, badge(number, 0.33, 0.48)));
 }
 
 function arrow(pen, from, to, gap) {

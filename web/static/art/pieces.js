@@ -32,6 +32,9 @@ export function lettering(text, size, x = 0, y = 0, look = "") {
   return h("text", { class: look, y: 7, transform: `translate(${x} ${y}) scale(${fitted / 20})` }, text);
 }
 
+/** A letter or a number on a disc of the surrounding group's colour. */
+export const badge = (text, r, size) => [h("circle.badge", { r }), lettering(text, size, 0, 0, "letter")];
+
 function symbol({ color, shape }) {
   if (shape === "vortex")
     return h("g.any", h("path.shape", { d: disc(0.35) }), h("path.spiral", { d: SPIRAL }));
@@ -52,8 +55,7 @@ export function chipArt(chip) {
       h(
         "g",
         { class: chip.color, transform: "translate(.33 .33)" },
-        h("circle.badge", { r: 0.155 }),
-        lettering(letterOf(chip.color), 0.22, 0, 0, "letter"),
+        badge(letterOf(chip.color), 0.155, 0.22),
       ),
   ];
 }

@@ -9,6 +9,8 @@ const ATTEMPTS = 3;
 const RETRY_MS = 400;
 const COMMAND_TIMEOUT_MS = 4000;
 const PHOTO_TIMEOUT_MS = 90000;
+const FILM_TIMEOUT_MS = 600000;
+const MOST_FILM_BYTES = 150 * 2 ** 20; // web/limits.py
 const LOAD_TIMEOUT_MS = 60000;
 const RELOAD_MS = 2000;
 // These refusals speak of fields and formats. They mean a fault of the page, which no player can mend.
@@ -71,6 +73,16 @@ export async function uploadPhoto(file) {
   const query = new URLSearchParams({ language, request_id: newRequestId(), ...(me() && { by: me().id }) });
   const options = { headers: { "X-Referee-Upload": "photo" }, body: file };
   return answerOf(await withRetries(() => post(`/api/position/photo?${query}`, options, PHOTO_TIMEOUT_MS)));
+}
+
+/** A film is too large to be sent again unasked. Its verdict arrives in the state, as any showing's does. */
+export async function uploadFilm(file) {
+  if (file.size > MOST_FILM_BYTES)
+    return toast(say("That film is too large. Film only the try, at a lower quality."));
+  toast(null);
+  const query = new URLSearchParams({ language, round: screen.state.round });
+  const options = { headers: { "X-Referee-Upload": "film" }, body: file };
+  return answerOf(await post(`/api/films?${query}`, options, FILM_TIMEOUT_MS));
 }
 
 /** One attempt. Resolves to `{status, ok, answer}`, or to null if no answer came. */

@@ -1,4 +1,4 @@
-// Buttons and fields. A button's label is its key, so that one never turns into another under a finger.
+// Buttons, fields, notices and tables. A button's label is its key, so that one never turns into another under a finger.
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
@@ -21,8 +21,31 @@ export function link(label, href, symbol, props = {}) {
   return h("a.button", { key: href, href, ...props }, icon(symbol), label);
 }
 
+/** Opens the file picker, or with `capture` the phone's camera. `take(file)` resolves when it is done. */
+export function fileButton(label, symbol, take, props) {
+  async function onchange({ target: field }) {
+    if (field.files.length) await take(field.files[0]);
+    field.value = ""; // Or the same file could not be chosen again.
+  }
+  const field = h("input.spoken", { type: "file", onchange, ...props });
+  return h("label.button", { key: props.accept }, icon(symbol), label, field);
+}
+
 export function row(...buttons) {
   return buttons.flat(Infinity).some(Boolean) && h("div.row", buttons);
+}
+
+/** A sentence on a tinted card, with the buttons that answer it. */
+export function notice(sentence, buttons = [], { look, ...props } = {}) {
+  return h("div.notice", { class: look, ...props }, h("p", sentence), row(buttons));
+}
+
+/** Each of `rows` is a list of cells, of which the first names the row. */
+export function table(titles, rows, props = {}) {
+  const heading = (title) => h("th", { scope: "col" }, title);
+  const cell = (content, column) => h("td", { "data-title": titles[column + 1] }, content);
+  const line = ([name, ...cells]) => h("tr", h("th", { scope: "row" }, name), cells.map(cell));
+  return h("table", props, h("thead", h("tr", titles.map(heading))), h("tbody", rows.map(line)));
 }
 
 /** A few `[value, label]` side by side. */
@@ -80,6 +103,7 @@ export function textForm(label, action, submit, props = {}) {
 export const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
 
 export const NAME_FIELD = { maxlength: 24, autocapitalize: "words", spellcheck: "false", enterkeyhint: "go" };
+export const PIN_FIELD = { type: "password", inputmode: "numeric", maxlength: 12 };
 
 /** A long name is cut short, rather than the sentence round it. `sentence` gets a stand-in for the name. */
 export function withName(name, sentence) {

@@ -1,7 +1,7 @@
 // Plays what the table's buzzer plays, if this screen's sound is on.
 
 import { speak, stopSpeaking } from "./speech.js";
-import { prefer, preferences, redraw } from "./store.js";
+import { newItems, prefer, preferences, redraw } from "./store.js";
 import { say } from "./words.js";
 
 // Pairs of hertz and seconds. Zero hertz is a rest.
@@ -47,10 +47,7 @@ export function switchSound(sound) {
 }
 
 export function playNewCues(state, before) {
-  if (!before) return;
-  const heard = new Set(before.cues.map((cue) => cue.id));
-  // A screen that was away does not catch up on all that it missed.
-  if (isAudible()) for (const cue of state.cues.filter(({ id }) => !heard.has(id)).slice(-3)) play(cue.sound);
+  if (isAudible()) for (const cue of newItems(state.cues, before?.cues)) play(cue.sound);
 }
 
 function play(sound) {

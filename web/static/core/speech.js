@@ -1,9 +1,7 @@
 // Says the state's `speech` aloud, if this screen's sound is on.
 
-import { preferences, redraw } from "./store.js";
+import { newItems, preferences, redraw } from "./store.js";
 import { language } from "./words.js";
-
-const MOST_AT_ONCE = 3; // A screen that was away does not catch up on all that it missed.
 
 const synthesis = window.speechSynthesis;
 
@@ -34,12 +32,5 @@ export function speak(...sentences) {
 export const stopSpeaking = () => synthesis?.cancel();
 
 export function speakNewSentences(state, before) {
-  if (!before) return;
-  const said = new Set(before.speech.map(({ id }) => id));
-  speak(
-    ...state.speech
-      .filter(({ id }) => !said.has(id))
-      .slice(-MOST_AT_ONCE)
-      .map(({ message }) => message),
-  );
+  speak(...newItems(state.speech, before?.speech).map(({ message }) => message));
 }

@@ -83,6 +83,13 @@ export function countdown(seconds) {
   return left;
 }
 
+const MOST_AT_ONCE = 3; // A screen that was away does not catch up on all that it missed.
+
+/** The sounds or sentences of a state that the one before did not have. The first state has none. */
+export function newItems(items, earlier = items) {
+  return items.filter(({ id }) => !earlier.some((old) => old.id === id)).slice(-MOST_AT_ONCE);
+}
+
 let toastTimer;
 
 export function toast(text) {

@@ -4,6 +4,12 @@
 import messages from "/messages.js";
 
 export const language = document.documentElement.lang;
+export const LANGUAGES = [
+  ["en", "English"],
+  ["fr", "Français"],
+  ["de", "Deutsch"],
+];
+
 const plurals = new Intl.PluralRules(language);
 
 function fill(template, values) {

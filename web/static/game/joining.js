@@ -5,7 +5,7 @@ import { button, link, NAME_FIELD, nameButton, row, textForm } from "../core/con
 import { h } from "../core/dom.js";
 import { playAs, preferences, presentPlayers, screen } from "../core/store.js";
 import { language, say } from "../core/words.js";
-import { closeSheet, closing, openSheet } from "../sheets/sheet.js";
+import { closeSheet, closingButton, openSheet } from "../sheets/sheet.js";
 
 const NAME_ORDER = new Intl.Collator(language, { sensitivity: "accent", ignorePunctuation: true });
 
@@ -37,11 +37,10 @@ export function joinCard() {
 
 /** Someone whose phone has died types their name on another. */
 function askIfReturning(player) {
-  const carryOn = closing(() => playAs(player));
   openSheet(() => ({
     title: say("{name} is already playing", { name: player.name }),
     body: row(
-      button(say("This is me"), carryOn, { look: "primary" }),
+      closingButton(say("This is me"), () => playAs(player), { look: "primary" }),
       button(say("Choose another name"), closeSheet),
     ),
   }));

@@ -2,7 +2,7 @@
 
 import { boardPicture } from "../art/board.js";
 import { afterMoves, cellAt, isCentre, quarterOf, robotAt } from "../art/geometry.js";
-import { button, row } from "../core/controls.js";
+import { button, notice, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { robotName } from "../core/names.js";
 import { redraw, screen } from "../core/store.js";
@@ -49,41 +49,37 @@ function simulated(state) {
 function standing(state) {
   if (!state.board) return noBoard(state);
   const { board, chip, target, unsure } = state;
-  const tried = shownWay(state);
-  const moves = tried?.moves ?? [];
+  const { moves = [], fault_cell: fault } = shownWay(state) ?? {};
   const displaced = moves.length ? {} : state.displaced;
   const robots = afterMoves(state.robots, moves);
   const steering = isTapping(state);
   const selected = steering ? steeredRobot(state) : liftedRobot(state);
   const onPick = (point) => (steering ? pickMove(point, robots) : pickPiece(point, state));
-  const scene = {
-    board,
-    chip,
-    target,
-    robots,
-    unsure,
-    displaced,
-    moves,
-    selected,
-    steering,
-    fault: tried?.fault_cell,
-  };
+  const needsRobots = !Object.keys(robots).length && state.camera.state !== "ready";
+  const placeButton = button(say("Place the robots"), correctRobots, { look: "primary", symbol: "robot" });
   return [
-    boardPicture({ ...scene, onPick }),
-    selected &&
-      !steering &&
-      h(
-        "div.notice.on-board",
-        h("p", say("Tap the cell where this robot really stands: {robot}.", { robot: robotName(selected) })),
-        row(button(say("Cancel"), () => lift(null))),
-      ),
-    !Object.keys(robots).length &&
-      state.camera.state !== "ready" &&
-      h(
-        "div.notice.on-board",
-        row(button(say("Place the robots"), correctRobots, { look: "primary", symbol: "robot" })),
-      ),
+    boardPicture({
+      board,
+      chip,
+      target,
+      robots,
+      unsure,
+      displaced,
+      moves,
+      selected,
+      steering,
+      fault,
+      onPick,
+    }),
+    selected && !steering && liftedNotice(selected),
+    needsRobots && h("div.notice.on-board", row(placeButton)),
   ];
+}
+
+function liftedNotice(robot) {
+  const sentence = say("Tap the cell where this robot really stands: {robot}.", { robot: robotName(robot) });
+  const cancel = button(say("Cancel"), () => lift(null));
+  return notice(sentence, cancel, { look: "on-board" });
 }
 
 function noBoard({ camera }) {

@@ -1,7 +1,7 @@
 // What the referee tells the table, each with the buttons that answer it.
 
 import { sendInScene } from "../core/api.js";
-import { button, link, row } from "../core/controls.js";
+import { button, link, notice, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { nameOf, plainNotices, screen } from "../core/store.js";
 import { say } from "../core/words.js";
@@ -60,7 +60,7 @@ export function noticeCards() {
   const waiting = state.questions.filter((asked) => !asked.optional);
   const aboutNow = [
     ...waiting.filter(isAboutThisRound).map(questionCard),
-    ...plainNotices().filter(isUrgent).map(notice),
+    ...plainNotices().filter(isUrgent).map(noticeCard),
   ];
   const [urgent, ...others] = [
     ...aboutNow,
@@ -73,11 +73,11 @@ export function noticeCards() {
     state.questions.filter((asked) => asked.optional).map(questionCard),
     plainNotices()
       .filter((told) => !isUrgent(told))
-      .map(notice),
+      .map(noticeCard),
     warnings(state),
     cameraTrouble(state.camera),
   ];
-  return { urgent, isAboutNow: aboutNow.length > 0, rest };
+  return { urgentCard: urgent && h("div.urgent", urgent), isAboutNow: aboutNow.length > 0, rest };
 }
 
 /** The moves so far, of a try or of a showing that is nobody's try yet. */
@@ -95,24 +95,17 @@ function failedTry() {
   const attempt = state.tries.length - 1;
   const tried = state.tries[attempt];
   if (tried?.verdict !== "failure" || state.current_try?.count) return null;
-  return h(
-    "div.notice.warning.failed",
-    h("p", tried.player && h("b", nameOf(tried.player), " · "), tried.message),
-    row(verdictButtons(state, attempt)),
-  );
+  const sentence = [tried.player && h("b", nameOf(tried.player), " · "), tried.message];
+  return notice(sentence, verdictButtons(state, attempt), { key: "failed", look: "warning failed" });
 }
 
-function notice(told) {
-  return h(
-    "div.notice",
-    { key: told.code, class: !isUrgent(told) && "quiet" },
-    h("p", told.message),
-    row(told.actions.map((action) => ACTIONS[action]?.(told))),
-  );
+function noticeCard(told) {
+  const buttons = told.actions.map((action) => ACTIONS[action]?.(told));
+  return notice(told.message, buttons, { key: told.code, look: !isUrgent(told) && "quiet" });
 }
 
 export function warnings(state) {
-  return state.warnings.map(({ code, message }) => h("div.notice.warning", { key: code }, h("p", message)));
+  return state.warnings.map(({ code, message }) => notice(message, [], { key: code, look: "warning" }));
 }
 
 export function cameraWords({ state }) {
@@ -130,15 +123,9 @@ export function cameraWords({ state }) {
 }
 
 function cameraTrouble(camera) {
-  return (
-    !["ready", "none", "starting"].includes(camera.state) &&
-    h(
-      "div.notice.warning",
-      { key: "camera" },
-      h("p", (camera.source === "phone" && camera.advice[0]) || cameraWords(camera)),
-      row(link(say("Camera set-up"), "/setup", "camera")),
-    )
-  );
+  if (["ready", "none", "starting"].includes(camera.state)) return null;
+  const sentence = (camera.source === "phone" && camera.advice[0]) || cameraWords(camera);
+  return notice(sentence, link(say("Camera set-up"), "/setup", "camera"), { key: "camera", look: "warning" });
 }
 
 export function simulationCard() {

@@ -12,6 +12,7 @@ import { bidFor, claimPress, correctBid } from "../sheets/bid.js";
 import { addPlayers, describeHandicap, editPlayer } from "../sheets/players.js";
 
 const isCrowded = (items) => items.length > 4;
+const bidLabel = (moves, name) => [h("b", moves), " ", h("span.name", name), " "];
 
 export function bidList() {
   const { bids, current_try: tried, first_bidder } = screen.state;
@@ -27,10 +28,7 @@ export function bidList() {
           class: bid.tried ? "tried" : bid.player === leader && "leading",
           onclick: () => correctBid(bid.player),
         },
-        h("b", bid.moves),
-        " ",
-        h("span.name", nameOf(bid.player)),
-        " ",
+        bidLabel(bid.moves, nameOf(bid.player)),
         bid.player === first_bidder && [icon("hourglass"), h("span.spoken", say("first bidder"))],
         bid.late && h("small", say("entered late")),
         bid.tried && [" ", icon("close"), h("span.spoken", say("failed"))],
@@ -49,18 +47,8 @@ export function bidList() {
 }
 
 function sendingBid(player) {
-  return h(
-    "li",
-    { key: `sending ${player.id}` },
-    h(
-      "span.button.bid.sending",
-      h("b", unconfirmedMoves(player)),
-      " ",
-      h("span.name", player.name),
-      " ",
-      h("small", say("sending…")),
-    ),
-  );
+  const label = [bidLabel(unconfirmedMoves(player), player.name), h("small", say("sending…"))];
+  return h("li", { key: `sending ${player.id}` }, h("span.button.bid.sending", label));
 }
 
 export function scores() {
@@ -95,13 +83,10 @@ const offersPress = () =>
 
 function playerTile(player) {
   const { state } = screen;
-  const isActive =
-    state.current_try?.player === player.id ||
-    state.winners.includes(player.id) ||
-    (state.opening_wanted && state.pressed_by === player.id);
-  const bids = takesBids() && player.present;
-  const onclick = () =>
-    bids ? bidFor(player, state.opening_wanted && state.pressed_by === player.id) : editPlayer(player.id);
+  const hasPressed = state.opening_wanted && state.pressed_by === player.id;
+  const isActive = state.current_try?.player === player.id || state.winners.includes(player.id) || hasPressed;
+  const mayBid = takesBids() && player.present;
+  const onclick = () => (mayBid ? bidFor(player, hasPressed) : editPlayer(player.id));
   return h(
     "li",
     { key: player.id },
@@ -122,7 +107,7 @@ function playerTile(player) {
       h("b.chips", { "aria-hidden": true }, player.chips),
       h("span.spoken", " ", countChips(player.chips)),
     ),
-    bids &&
+    mayBid &&
       offersPress() &&
       button(h("span", say("I pressed")), () => claimPress(player), {
         key: "claim",

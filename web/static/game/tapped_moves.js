@@ -1,16 +1,15 @@
 // Moves tapped on the drawn board or on the arrow keys, when no camera follows the try.
 
-import { cellAt, DIRECTIONS, directionTowards, robotAt, sameCell, turnedDirection } from "../art/geometry.js";
+import { cellAt, directionTowards, robotAt, sameCell, turnedDirection } from "../art/geometry.js";
 import { send } from "../core/api.js";
-import { button, iconButton, row } from "../core/controls.js";
+import { row } from "../core/controls.js";
 import { h } from "../core/dom.js";
-import { directionName } from "../core/names.js";
 import { isOffered, preferences, redraw, screen } from "../core/store.js";
 import { stateWhenTouched } from "../core/taps.js";
 import { say } from "../core/words.js";
-import { robotKeys } from "../parts/robot_keys.js";
+import { arrowKeys, robotKeys } from "../parts/robot_keys.js";
 import { placeRobot } from "../sheets/corrections.js";
-import { closing, openSheetWhile } from "../sheets/sheet.js";
+import { closingButton, openSheetWhile } from "../sheets/sheet.js";
 
 const SAME_SPOT_MS = 900; // A second tap there would send the robot straight back.
 
@@ -76,6 +75,8 @@ export function pickMove(point, robots) {
 }
 
 function askMoveOrCorrection(robot, direction, cell) {
+  const arrow = turnedDirection(direction, preferences.turn);
+  const correct = () => placeRobot(robot, cell);
   function move() {
     movesByBoardIn = screen.state.round;
     tapMove(direction);
@@ -85,27 +86,18 @@ function askMoveOrCorrection(robot, direction, cell) {
     () => ({
       title: say("A move, or a correction?"),
       body: row(
-        button(say("Play the move"), closing(move), {
-          look: "primary",
-          symbol: turnedDirection(direction, preferences.turn),
-        }),
-        button(
-          say("The robot really stands there"),
-          closing(() => placeRobot(robot, cell)),
-          { symbol: "pencil" },
-        ),
+        closingButton(say("Play the move"), move, { look: "primary", symbol: arrow }),
+        closingButton(say("The robot really stands there"), correct, { symbol: "pencil" }),
       ),
     }),
   );
 }
 
 export function steeringKeys(state) {
-  const arrowKey = (shown) =>
-    iconButton(directionName(shown), shown, () => tapMove(turnedDirection(shown, -preferences.turn)));
   return h(
     "div.steering-keys",
     { role: "group", "aria-label": say("Tap the moves"), "data-answers": state.step },
     robotKeys(Object.keys(state.robots), steeredRobot(state), steer),
-    h("div.keys", DIRECTIONS.map(arrowKey)),
+    arrowKeys(tapMove),
   );
 }

@@ -1,21 +1,14 @@
 // The owner's page, behind the host PIN: the camera, the language, the sound, the card, and the checks.
 
 import { forgetFetched, send } from "../core/api.js";
-import { button, choice, link, numberSelect, row, textForm, toggle } from "../core/controls.js";
+import { button, choice, link, numberSelect, PIN_FIELD, row, textForm, toggle } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { redraw, toast } from "../core/store.js";
-import { say } from "../core/words.js";
+import { LANGUAGES, say } from "../core/words.js";
 import { backLink, topBar } from "../pages/frame.js";
 import { invitation } from "../parts/invitation.js";
-import { closeSheet, closing, openSheet } from "../sheets/sheet.js";
+import { closeSheet, closingButton, openSheet } from "../sheets/sheet.js";
 import { checkList } from "./checks.js";
-
-const PIN_FIELD = { type: "password", inputmode: "numeric", maxlength: 12 };
-const LANGUAGES = [
-  ["en", "English"],
-  ["fr", "Français"],
-  ["de", "Deutsch"],
-];
 
 // Kept only while the page is open.
 let pin = null;
@@ -28,15 +21,15 @@ export function ownerPage() {
 
 function locked(invited) {
   if (!invited) return null;
-  const unlock = (typed, field) => {
+  const submit = (typed, field) => {
     field.value = "";
-    open(typed);
+    unlock(typed);
   };
   let content = h(
     "p",
     say("No host PIN is set. Set one in the referee's own browser, or with “referee setup”."),
   );
-  if (invited.has_pin) content = textForm(say("Host PIN"), say("Open"), unlock, PIN_FIELD);
+  if (invited.has_pin) content = textForm(say("Host PIN"), say("Open"), submit, PIN_FIELD);
   else if (invited.is_own_browser) {
     content = [
       h("p", say("Choose a host PIN. It guards this page, shutting down, and the history.")),
@@ -46,7 +39,7 @@ function locked(invited) {
   return h("main.card.stack.narrow", h("h1", say("Owner's page")), content);
 }
 
-async function open(typed) {
+async function unlock(typed) {
   const answer = await send("owner", { pin: typed });
   if (!answer) return;
   [pin, overview] = [typed, answer];
@@ -62,7 +55,7 @@ async function runChecks() {
 }
 
 async function change(settings) {
-  if (await send("owner/settings", { pin, settings })) await open(pin);
+  if (await send("owner/settings", { pin, settings })) await unlock(pin);
   redraw();
 }
 
@@ -74,7 +67,7 @@ function newPinForm() {
     if (!(await send("owner/pin", { pin, new_pin: first.value }))) return;
     closeSheet();
     forgetFetched();
-    open(first.value);
+    unlock(first.value);
   }
   const field = (label, name) =>
     h(
@@ -175,7 +168,7 @@ function confirmNewCode() {
       h("p", say("All other phones, and every card printed so far, are shut out.")),
       row(
         button(say("Cancel"), closeSheet),
-        button(say("Make a new code"), closing(renew), { look: "primary" }),
+        closingButton(say("Make a new code"), renew, { look: "primary" }),
       ),
     ],
   }));

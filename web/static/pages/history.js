@@ -1,7 +1,7 @@
 // Past games, and figures for each player.
 
 import { every, fetched } from "../core/api.js";
-import { button, link, row } from "../core/controls.js";
+import { button, link, row, table } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 import { redraw, screen } from "../core/store.js";
@@ -56,6 +56,7 @@ function contents({ games, players }) {
 
 function figures(players) {
   const columns = [
+    [say("Player"), (player) => player.name],
     [say("Games"), (player) => player.games],
     [say("Wins"), (player) => player.wins],
     [say("Chips"), (player) => player.chips],
@@ -64,32 +65,9 @@ function figures(players) {
     [say("Shortest ways"), (player) => player.shortest],
     [say("Suggested handicap"), (player) => describeHandicap(player.suggested)],
   ];
-  return h(
-    "div.card.figures",
-    h(
-      "table",
-      { "aria-label": say("Players") },
-      h(
-        "thead",
-        h(
-          "tr",
-          [say("Player"), ...columns.map(([title]) => title)].map((title) =>
-            h("th", { scope: "col" }, title),
-          ),
-        ),
-      ),
-      h(
-        "tbody",
-        players.map((player) =>
-          h(
-            "tr",
-            h("th", { scope: "row" }, player.name),
-            columns.map(([title, figure]) => h("td", { "data-title": title }, figure(player))),
-          ),
-        ),
-      ),
-    ),
-  );
+  const titles = columns.map(([title]) => title);
+  const rows = players.map((player) => columns.map(([, figure]) => figure(player)));
+  return h("div.card.figures", table(titles, rows, { "aria-label": say("Players") }));
 }
 
 function gameCard({ game, started, players, winners, round_count }) {

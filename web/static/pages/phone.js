@@ -17,8 +17,7 @@ import { gameTools, lastStep, roundTitle, topBar } from "./frame.js";
 
 export function phonePage() {
   const { state } = screen;
-  const { urgent, isAboutNow, rest } = noticeCards();
-  const urgentCard = urgent && h("div.urgent", urgent);
+  const { urgentCard, isAboutNow, rest } = noticeCards();
   const isTapped = isTapping(state);
   return [
     topBar(roundTitle(), gameTools()),

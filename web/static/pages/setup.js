@@ -3,7 +3,7 @@
 import { boardPicture } from "../art/board.js";
 import { STEPS } from "../art/geometry.js";
 import { fetched, send } from "../core/api.js";
-import { button, link, row } from "../core/controls.js";
+import { button, link, notice, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { redraw, screen } from "../core/store.js";
 import { say } from "../core/words.js";
@@ -42,7 +42,7 @@ export function setupPage() {
           "div.stack",
           { role: "status" },
           h("h1.verdict", { class: isFine ? "success" : "unsure" }, cameraWords(camera)),
-          camera.advice.map((advice) => h("div.notice", { key: advice }, h("p", advice))),
+          camera.advice.map((advice) => notice(advice, [], { key: advice })),
         ),
         warnings(screen.state),
         needsCamera && cameraOffers(camera),

@@ -1,6 +1,6 @@
 // The screen that everyone shares. The names and what must be tapped now stay in sight, and the rest scrolls.
 
-import { button, iconButton, row } from "../core/controls.js";
+import { button, iconButton, notice } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { isAudible, switchSound } from "../core/sounds.js";
 import { preferences, screen } from "../core/store.js";
@@ -22,10 +22,9 @@ import { gameTools, lastStep, roundTitle, topBar } from "./frame.js";
 export function tablePage() {
   const { state } = screen;
   const sound = Boolean(preferences.sound);
-  const { urgent, isAboutNow, rest } = noticeCards();
+  const { urgentCard, isAboutNow, rest } = noticeCards();
   const isGathering =
     !state.last_round && ["setup", "thinking"].includes(state.phase) && invitation()?.urls.length > 0;
-  const urgentCard = urgent && h("div.urgent", urgent);
   const isTapped = isTapping(state);
   return [
     topBar(
@@ -70,18 +69,13 @@ export function tablePage() {
 
 /** Asked once. After a reload a browser stays silent until the page is touched, so it then asks for a touch. */
 function soundOffer() {
-  if (preferences.sound)
-    return !isAudible() && h("div.notice.quiet.sound", h("p", say("Tap anywhere to hear the referee.")));
+  const props = { key: "sound", look: "quiet sound", "data-answers": "sound" };
+  if (preferences.sound) return !isAudible() && notice(say("Tap anywhere to hear the referee."), [], props);
+  const answers = [
+    button(say("Sound on"), () => switchSound(true), { look: "primary", symbol: "sound" }),
+    button(say("Stay silent"), () => switchSound(false)),
+  ];
   return (
-    preferences.sound === null &&
-    h(
-      "div.notice.quiet.sound",
-      { "data-answers": "sound" },
-      h("p", say("Shall this screen sound the buzzer and speak?")),
-      row(
-        button(say("Sound on"), () => switchSound(true), { look: "primary", symbol: "sound" }),
-        button(say("Stay silent"), () => switchSound(false)),
-      ),
-    )
+    preferences.sound === null && notice(say("Shall this screen sound the buzzer and speak?"), answers, props)
   );
 }

@@ -8,7 +8,7 @@ import { say } from "../core/words.js";
 import { bidOf, bidPad, enterBid, isBiddingOpen, isLocked, takesBids, waitWords } from "../parts/bids.js";
 import { numberPad } from "../parts/number_pad.js";
 import { askWho } from "./players.js";
-import { closing, openRoundSheet, openSheet } from "./sheet.js";
+import { closing, closingButton, openRoundSheet, openSheet } from "./sheet.js";
 
 /** It stays open past the buzzer: the bid was spoken in time, and is marked as entered late. */
 export function bidFor({ id }, opening = false) {
@@ -16,6 +16,7 @@ export function bidFor({ id }, opening = false) {
     const player = playerWith(id);
     if (!takesBids() || !player?.present) return null;
     const { name } = player;
+    const pick = closing((moves) => enterBid(player, moves, { opening, late: true }));
     const note =
       waitWords(player) ||
       (isLocked(player) && say("Whoever bids first may not bid again.")) ||
@@ -24,10 +25,7 @@ export function bidFor({ id }, opening = false) {
       title: opening ? say("Opening bid of {name}", { name }) : say("Bid of {name}", { name }),
       body: [
         note && h("p", note),
-        bidPad(
-          player,
-          closing((moves) => enterBid(player, moves, { opening, late: true })),
-        ),
+        bidPad(player, pick),
         bidOf(player) &&
           row(button(say("Correct a wrong number"), () => correctBid(id), { symbol: "pencil" })),
       ],
@@ -51,16 +49,10 @@ export function spokenBidButton() {
 export function correctBid(id) {
   openRoundSheet(() => {
     const bid = bidOf({ id });
-    const remove = closing(() => sendInScene("bids/remove", { player: id }));
-    return (
-      bid &&
-      bidCorrection(
-        screen.state.round,
-        bid,
-        nameOf(id),
-        !bid.tried && row(button(say("Remove the bid"), remove, { look: "bad", symbol: "bin" })),
-      )
-    );
+    if (!bid) return null;
+    const remove = () => sendInScene("bids/remove", { player: id });
+    const removeButton = closingButton(say("Remove the bid"), remove, { look: "bad", symbol: "bin" });
+    return bidCorrection(screen.state.round, bid, nameOf(id), !bid.tried && row(removeButton));
   });
 }
 

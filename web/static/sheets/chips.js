@@ -2,31 +2,23 @@
 
 import { chipPicture } from "../art/pieces.js";
 import { send, sendInScene } from "../core/api.js";
-import { button, row } from "../core/controls.js";
+import { row } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { CHIPS, sameChip } from "../core/names.js";
 import { screen } from "../core/store.js";
 import { say } from "../core/words.js";
-import { closing, openSheet, openSheetWhile } from "./sheet.js";
+import { closing, closingButton, openSheet, openSheetWhile } from "./sheet.js";
 
 const among = (chips, chip) => chips.some((other) => sameChip(other, chip));
 
 export function chipGrid({ pick, isChosen, allows = () => true }) {
-  return h(
-    "div.chip-grid",
-    CHIPS.map((chip) =>
-      h(
-        "button",
-        {
-          type: "button",
-          disabled: !allows(chip),
-          "aria-pressed": isChosen(chip),
-          onclick: () => pick(chip),
-        },
-        chipPicture(chip),
-      ),
-    ),
-  );
+  const key = (chip) =>
+    h(
+      "button",
+      { type: "button", disabled: !allows(chip), "aria-pressed": isChosen(chip), onclick: () => pick(chip) },
+      chipPicture(chip),
+    );
+  return h("div.chip-grid", CHIPS.map(key));
 }
 
 function pickFromPile(title, path) {
@@ -41,13 +33,7 @@ function pickFromPile(title, path) {
           allows: (chip) => among(screen.state.pile, chip),
         }),
         !screen.state.bids.length &&
-          row(
-            button(
-              say("Draw a chip"),
-              closing(() => sendInScene("round/draw")),
-              { symbol: "shuffle" },
-            ),
-          ),
+          row(closingButton(say("Draw a chip"), () => sendInScene("round/draw"), { symbol: "shuffle" })),
       ],
     }),
   );

@@ -16,7 +16,7 @@ import { askWinner } from "./players.js";
 import { filmButton, misreadingButton } from "./report.js";
 import { showRounds } from "./round.js";
 import { correctBoard } from "./sections.js";
-import { closeSheet, closing, openRoundSheet, openSheet } from "./sheet.js";
+import { closeSheet, closingButton, openRoundSheet, openSheet } from "./sheet.js";
 
 export function showCorrections() {
   openSheet(() => {
@@ -37,11 +37,7 @@ export function showCorrections() {
         state.last_round && button(say("An earlier round"), showRounds, { symbol: "clock" }),
         state.can_cancel && h("div", { onclick: closeSheet }, cancelButton()),
         isInRound &&
-          button(
-            say("Shuffle the chip back"),
-            closing(() => sendInScene("round/skip")),
-            { symbol: "shuffle" },
-          ),
+          closingButton(say("Shuffle the chip back"), () => sendInScene("round/skip"), { symbol: "shuffle" }),
         button(say("Lost chips"), retireChips, { symbol: "bin" }),
         photoButtons(),
         filmButton(),

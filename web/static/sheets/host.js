@@ -2,14 +2,12 @@
 
 import { forgetFetched, send } from "../core/api.js";
 import { disconnect } from "../core/connection.js";
-import { link, row, textForm } from "../core/controls.js";
+import { link, PIN_FIELD, row, textForm } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { toast } from "../core/store.js";
 import { say } from "../core/words.js";
 import { invitation } from "../parts/invitation.js";
 import { closeSheet, openSheet } from "./sheet.js";
-
-const PIN_FIELD = { type: "password", inputmode: "numeric", maxlength: 12, autofocus: true };
 
 function askPin(title, explanation, path, done) {
   async function submit(pin, field) {
@@ -23,7 +21,7 @@ function askPin(title, explanation, path, done) {
     body:
       invitation()?.has_pin === false
         ? [h("p", say("No host PIN is set yet.")), row(link(say("Owner's page"), "/owner", "key"))]
-        : [h("p", explanation), textForm(say("Host PIN"), title, submit, PIN_FIELD)],
+        : [h("p", explanation), textForm(say("Host PIN"), title, submit, { ...PIN_FIELD, autofocus: true })],
   }));
 }
 

@@ -6,18 +6,12 @@ import { h } from "../core/dom.js";
 import { switchSound } from "../core/sounds.js";
 import { localVoice } from "../core/speech.js";
 import { me, page, prefer, preferences, screen } from "../core/store.js";
-import { language, say } from "../core/words.js";
+import { LANGUAGES, language, say } from "../core/words.js";
 import { invitationCard } from "../parts/invitation.js";
 import { shutDown } from "./host.js";
 import { addPlayers, editPlayer } from "./players.js";
 import { showSettings } from "./settings.js";
-import { closeSheet, closing, openSheet, openSheetWhile } from "./sheet.js";
-
-const LANGUAGES = [
-  ["en", "English"],
-  ["fr", "Français"],
-  ["de", "Deutsch"],
-];
+import { closeSheet, closing, closingButton, openSheet, openSheetWhile } from "./sheet.js";
 
 export function showMenu() {
   openSheet(() => ({ title: say("Menu"), body: [game(screen.state), thisScreen(), places()] }));
@@ -37,12 +31,7 @@ function game({ paused, phase, round_number }) {
     button(say("Players"), addPlayers, { symbol: "people" }),
     me() && button(say("Rename or leave"), () => editPlayer(me().id), { symbol: "pencil" }),
     button(say("Rules and settings"), showSettings, { symbol: "sliders" }),
-    isOn &&
-      button(
-        say("End the game"),
-        closing(() => sendInScene("game/end")),
-        { symbol: "flag" },
-      ),
+    isOn && closingButton(say("End the game"), () => sendInScene("game/end"), { symbol: "flag" }),
     button(say("New game"), chooseNewGame, { symbol: "turn" }),
   );
 }

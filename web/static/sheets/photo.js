@@ -1,8 +1,7 @@
 // Setting the position from a photograph.
 
 import { uploadPhoto } from "../core/api.js";
-import { h } from "../core/dom.js";
-import { icon } from "../core/icons.js";
+import { fileButton } from "../core/controls.js";
 import { redraw } from "../core/store.js";
 import { say } from "../core/words.js";
 import { closeSheet } from "./sheet.js";
@@ -25,19 +24,13 @@ export function photoButton() {
 }
 
 function uploadButton(label, symbol, capture) {
-  async function onchange({ target: field }) {
-    if (!field.files.length) return;
-    isUploading = true;
-    redraw();
-    if (await uploadPhoto(field.files[0])) closeSheet();
-    isUploading = false;
-    field.value = "";
-    redraw();
-  }
-  return h(
-    "label.button",
-    icon(symbol),
-    label,
-    h("input.spoken", { type: "file", accept: "image/*", capture, disabled: isUploading, onchange }),
-  );
+  return fileButton(label, symbol, upload, { accept: "image/*", capture, disabled: isUploading });
+}
+
+async function upload(file) {
+  isUploading = true;
+  redraw();
+  if (await uploadPhoto(file)) closeSheet();
+  isUploading = false;
+  redraw();
 }

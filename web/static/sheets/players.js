@@ -6,6 +6,7 @@ import {
   choice,
   NAME_FIELD,
   nameButton,
+  notice,
   numberSelect,
   range,
   row,
@@ -15,19 +16,12 @@ import { h } from "../core/dom.js";
 import { countMoves, countSeconds, roundName } from "../core/names.js";
 import { me, page, playAs, playerWith, presentPlayers, redraw, screen } from "../core/store.js";
 import { say } from "../core/words.js";
-import { closeSheet, closing, openSheet, openSheetWhile } from "./sheet.js";
+import { closeSheet, closing, closingButton, openSheet, openSheetWhile } from "./sheet.js";
 
 function nameButtons(choose, players = presentPlayers()) {
-  return h(
-    "div.names",
-    players.map((player) =>
-      nameButton(
-        player,
-        closing(() => choose(player)),
-        { class: "big" },
-      ),
-    ),
-  );
+  const pick = closing(choose);
+  const key = (player) => nameButton(player, () => pick(player), { class: "big" });
+  return h("div.names", players.map(key));
 }
 
 export function askWho(title, choose, players) {
@@ -59,13 +53,7 @@ export function askWinner(round) {
       isUnplayed && !chosen && h("p", say("Tap the round that was won.")),
       chosen && [
         nameButtons(award),
-        row(
-          button(
-            say("Nobody: shuffle it back"),
-            closing(() => award(null)),
-            { symbol: "shuffle" },
-          ),
-        ),
+        row(closingButton(say("Nobody: shuffle it back"), () => award(null), { symbol: "shuffle" })),
       ],
     ],
   }));
@@ -88,6 +76,7 @@ export function addPlayers() {
 }
 
 export function editPlayer(id) {
+  const leave = () => send("players/leave", { player: id });
   async function rename(name) {
     if (await send("players/rename", { player: id, name })) closeSheet();
   }
@@ -107,17 +96,8 @@ export function editPlayer(id) {
             (seat) => send("players/seat", { player: id, seat: seat || null }),
           ),
           row(
-            page !== "table" &&
-              player !== me() &&
-              button(
-                say("This is me"),
-                closing(() => playAs(player)),
-              ),
-            button(
-              say("Leave the game"),
-              closing(() => send("players/leave", { player: id })),
-              { look: "bad" },
-            ),
+            page !== "table" && player !== me() && closingButton(say("This is me"), () => playAs(player)),
+            closingButton(say("Leave the game"), leave, { look: "bad" }),
           ),
         ],
       }
@@ -144,11 +124,9 @@ function handicap({ id, name, delay, extra_moves }) {
       set({ extra_moves: value }),
     ),
     differs &&
-      h(
-        "div.notice",
-        h("p", say("Past games suggest: {handicap}", { handicap: describeHandicap(suggested) })),
-        row(button(say("Use that"), () => set(suggested), { look: "primary" })),
-      ),
+      notice(say("Past games suggest: {handicap}", { handicap: describeHandicap(suggested) }), [
+        button(say("Use that"), () => set(suggested), { look: "primary" }),
+      ]),
   ];
 }
 

@@ -1,21 +1,14 @@
 // Reporting a call or a misreading, and filming a try where there is no live camera.
 
 import { boardPicture } from "../art/board.js";
-import { DIRECTIONS, turnedDirection } from "../art/geometry.js";
-import { send } from "../core/api.js";
-import { fetchWithin } from "../core/connection.js";
-import { button, choice, iconButton, link, row } from "../core/controls.js";
+import { send, uploadFilm } from "../core/api.js";
+import { button, choice, fileButton, link, row } from "../core/controls.js";
 import { h } from "../core/dom.js";
-import { icon } from "../core/icons.js";
-import { directionName } from "../core/names.js";
-import { preferences, redraw, screen, toast } from "../core/store.js";
+import { redraw, screen, toast } from "../core/store.js";
 import { language, say } from "../core/words.js";
 import { moveList } from "../parts/moves.js";
-import { robotKeys } from "../parts/robot_keys.js";
+import { arrowKeys, robotKeys } from "../parts/robot_keys.js";
 import { closeSheet, openSheet } from "./sheet.js";
-
-const MOST_FILM_BYTES = 150 * 2 ** 20; // web/limits.py
-const FILM_TIMEOUT_MS = 600000;
 
 /** Only a try that the camera filmed can be reported. */
 export function reportButton(tried) {
@@ -42,12 +35,15 @@ async function openReport(subject) {
   await save(draft, {});
 }
 
+function change(draft, changes) {
+  Object.assign(draft, changes);
+  redraw();
+}
+
 async function save(draft, ruling) {
-  draft.isSaving = true;
-  redraw();
-  draft.report = (await send("reports", { ...draft.subject, ...ruling })) ?? draft.report;
-  draft.isSaving = false;
-  redraw();
+  change(draft, { isSaving: true });
+  const report = await send("reports", { ...draft.subject, ...ruling });
+  change(draft, { report: report ?? draft.report, isSaving: false });
 }
 
 function reportSheet(draft) {
@@ -82,10 +78,7 @@ function reportSheet(draft) {
 }
 
 function preview(draft) {
-  function onload() {
-    draft.isSeen = true;
-    redraw();
-  }
+  const onload = () => change(draft, { isSeen: true });
   function onerror() {
     closeSheet();
     toast(say("The pictures could not be shown. Try again in a moment."));
@@ -104,10 +97,7 @@ function ruling(draft) {
     [true, say("It was right")],
     [false, say("It failed")],
   ];
-  function tapMoves() {
-    Object.assign(draft, { moves: [], robot: Object.keys(draft.report.puzzle.robots)[0] });
-    redraw();
-  }
+  const tapMoves = () => change(draft, { moves: [], robot: Object.keys(draft.report.puzzle.robots)[0] });
   const tapped = moves?.split(", ").map((move) => pushOf(...move.split(" ")));
   return [
     choice(say("How did the try really go?"), outcomes, success, (value) =>
@@ -122,15 +112,7 @@ const pushOf = (robot, direction) => ({ robot, direction, seen: true });
 
 function trueMoves(draft) {
   const { moves, report } = draft;
-  const changing = (change) => (value) => {
-    change(value);
-    redraw();
-  };
-  const arrow = (direction) => {
-    const shown = turnedDirection(direction, preferences.turn);
-    const push = changing(() => moves.push(pushOf(draft.robot, direction)));
-    return iconButton(directionName(shown), shown, push);
-  };
+  const undo = () => change(draft, { moves: moves.slice(0, -1) });
   function done() {
     draft.moves = null;
     const text = moves.map(({ robot, direction }) => `${robot} ${direction}`).join(", ");
@@ -138,19 +120,11 @@ function trueMoves(draft) {
   }
   return [
     boardPicture({ board: report.puzzle, robots: report.puzzle.robots, target: report.puzzle.target }),
-    robotKeys(
-      Object.keys(report.puzzle.robots),
-      draft.robot,
-      changing((robot) => Object.assign(draft, { robot })),
-    ),
-    h("div.keys", DIRECTIONS.map(arrow)),
+    robotKeys(Object.keys(report.puzzle.robots), draft.robot, (robot) => change(draft, { robot })),
+    arrowKeys((direction) => change(draft, { moves: [...moves, pushOf(draft.robot, direction)] })),
     moveList({ moves }),
     row(
-      button(
-        say("Undo"),
-        changing(() => moves.pop()),
-        { symbol: "undo", disabled: !moves.length },
-      ),
+      button(say("Undo"), undo, { symbol: "undo", disabled: !moves.length }),
       button(say("Done"), done, { look: "primary" }),
     ),
   ];
@@ -158,40 +132,18 @@ function trueMoves(draft) {
 
 let isJudgingFilm = false;
 
-/** The verdict arrives in the state, as any showing's does. */
 export function filmButton() {
   const { board, target, robots, camera, paused } = screen.state;
   if (!(board && target && Object.keys(robots).length) || camera.state === "ready" || paused) return null;
-  async function onchange({ target: field }) {
-    if (!field.files.length) return;
-    isJudgingFilm = true;
-    redraw();
-    toast(await uploadFilm(field.files[0]));
-    isJudgingFilm = false;
-    field.value = "";
-    redraw();
-  }
-  const input = {
-    type: "file",
-    accept: "video/*",
-    capture: "environment",
-    disabled: isJudgingFilm,
-    onchange,
-  };
   const label = isJudgingFilm ? say("Judging the film…") : say("Film the try");
-  return h("label.button", { key: "film" }, icon("camera"), label, h("input.spoken", input));
+  const props = { accept: "video/*", capture: "environment", disabled: isJudgingFilm };
+  return fileButton(label, "camera", judgeFilm, props);
 }
 
-/** Resolves to what went wrong, or to null. */
-async function uploadFilm(file) {
-  if (file.size > MOST_FILM_BYTES)
-    return say("That film is too large. Film only the try, at a lower quality.");
-  const query = new URLSearchParams({ language, round: screen.state.round });
-  const options = { method: "POST", headers: { "X-Referee-Upload": "film" }, body: file };
-  try {
-    const response = await fetchWithin(FILM_TIMEOUT_MS, `/api/films?${query}`, options);
-    return response.ok ? null : (await response.json()).error;
-  } catch {
-    return say("The referee did not answer. Check the Wi-Fi, and look whether it counted.");
-  }
+async function judgeFilm(file) {
+  isJudgingFilm = true;
+  redraw();
+  await uploadFilm(file);
+  isJudgingFilm = false;
+  redraw();
 }

@@ -2,7 +2,7 @@
 
 import { chipPicture } from "../art/pieces.js";
 import { fetched } from "../core/api.js";
-import { button, link, row } from "../core/controls.js";
+import { button, link, row, table } from "../core/controls.js";
 import { h } from "../core/dom.js";
 import { endingWords, roundName } from "../core/names.js";
 import { screen } from "../core/store.js";
@@ -105,27 +105,14 @@ function roundDetails(played, name, isPresent) {
       symbol: "pencil",
       "aria-label": `${bid.moves}, ${say("Correct the bid of {name}", { name: name(bid.player) })}`,
     });
-  const bidRow = (bid) =>
-    h(
-      "tr",
-      h("th", { scope: "row" }, name(bid.player)),
-      h("td", isPresent ? correctable(bid) : bid.moves),
-      h("td", bid.late ? say("entered late") : say("{count} s", { count: Math.round(bid.seconds) })),
-    );
+  const bidRow = (bid) => [
+    name(bid.player),
+    isPresent ? correctable(bid) : bid.moves,
+    bid.late ? say("entered late") : say("{count} s", { count: Math.round(bid.seconds) }),
+  ];
   return [
     h("p.prompt", endingWords(played, name)),
-    played.bids.length > 0 &&
-      h(
-        "table",
-        h(
-          "thead",
-          h(
-            "tr",
-            [say("Player"), say("Bid"), say("Time")].map((title) => h("th", { scope: "col" }, title)),
-          ),
-        ),
-        h("tbody", played.bids.map(bidRow)),
-      ),
+    played.bids.length > 0 && table([say("Player"), say("Bid"), say("Time")], played.bids.map(bidRow)),
     played.tries.map((tried, attempt) => [
       h("h3", tried.player ? say("Try of {name}", { name: name(tried.player) }) : say("Try")),
       tryDetails(played, tried),

@@ -43,6 +43,8 @@ export function closing(action) {
   };
 }
 
+export const closingButton = (label, action, props) => button(label, closing(action), props);
+
 /** The open dialogs, the lowest first. */
 export function dialogs() {
   const content = view?.();
