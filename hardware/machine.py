@@ -1,4 +1,4 @@
-"""What kind of computer this is, and where it stands."""
+"""Facts about this computer: its model, free memory, supply voltage and mains frequency."""
 
 import math
 from contextlib import suppress

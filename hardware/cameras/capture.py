@@ -1,4 +1,4 @@
-"""The capturing child. `supervisor.py` starts it, and describes what it says."""
+"""The child process that captures frames. `supervisor.py` starts it, and documents its messages."""
 
 import json
 import math

@@ -20,7 +20,7 @@ _STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps")
 
 @dataclass(frozen=True)
 class Source:
-    kind: Literal["auto", "phone", "pi", "usb", "device", "file", "stream"]
+    kind: Literal["auto", "pi", "usb", "device", "file", "stream"]
     number: int = 0
     """Among the cameras of that kind."""
     path: str = ""

@@ -44,10 +44,9 @@ def steady_exposure(light: float, flicker_us: int, frame_us: int) -> tuple[int, 
     """
     if light < flicker_us:
         return round(light), 1.0
+    longest = min(frame_us - 500, _LONGEST_EXPOSURE_US)
     exposure = flicker_us
-    while light / exposure > _CLEAN_GAIN and exposure + flicker_us <= min(
-        frame_us - 500, _LONGEST_EXPOSURE_US
-    ):
+    while light / exposure > _CLEAN_GAIN and exposure + flicker_us <= longest:
         exposure += flicker_us
     return exposure, light / exposure
 
@@ -88,10 +87,10 @@ class ControlLock:
             LensPosition=self._lens_position,
         )
 
-    def see(self, frame: Frame, metadata: Mapping[str, Any]) -> Controls:
+    def update(self, frame: Frame, metadata: Mapping[str, Any]) -> Controls:
         """Return the controls to set now, which is nearly always none."""
         if self._scene is not None:
-            change = self._scene.see(frame.image, frame.time)
+            change = self._scene.detect(frame.image, frame.time)
             return {} if change is None else self._unlock(frame.time, refocus=change is Change.VIEW)
         self._frames += 1
         if self._is_locked:
@@ -102,9 +101,8 @@ class ControlLock:
             return self._unlock(frame.time, refocus=True)
         self._recent.append([_light(metadata) or 1.0, *metadata.get("ColourGains", (1.0, 1.0))])
         hunting = self._focusing and metadata.get("AfState") not in (_AF_FOCUSED, _AF_FAILED)
-        if not self._has_settled() or (
-            hunting and frame.time < self._measuring_since + _LONGEST_FOCUS_SECONDS
-        ):
+        may_go_on = frame.time < self._measuring_since + _LONGEST_FOCUS_SECONDS
+        if not self._has_settled() or (hunting and may_go_on):
             return {}
         self._is_locked, self._frames = True, 0
         return self._lock(metadata)

@@ -1,5 +1,6 @@
 """The cameras on the Pi's ribbon cable, through picamera2."""
 
+import math
 import os
 import time
 from collections.abc import Mapping, Sequence
@@ -23,14 +24,9 @@ FULL_VIEW_MODES = {
 
 def full_view_mode(modes: Sequence[Mapping[str, Any]], options: CameraOptions) -> Size | None:
     """Choose among `Picamera2.sensor_modes` the smallest that sees everything and is fine and fast enough."""
-    areas = {
-        mode["size"]: mode["crop_limits"][2] * mode["crop_limits"][3]
-        for mode in modes
-        if "crop_limits" in mode
-    }
-    whole = [
-        mode for mode in modes if "crop_limits" in mode and areas[mode["size"]] >= 0.97 * max(areas.values())
-    ]
+    areas = [(mode, math.prod(mode["crop_limits"][2:])) for mode in modes if "crop_limits" in mode]
+    largest = max((area for _, area in areas), default=0)
+    whole = [mode for mode, area in areas if area >= 0.97 * largest]
 
     def shortcomings(mode: Mapping[str, Any]) -> tuple[float, float, int]:
         height = mode["size"][1]
@@ -76,7 +72,7 @@ class PiSource:
         finally:
             request.release()
         frame = Frame(image, capture_time(metadata.get("SensorTimestamp", 0) / 1e9, time.monotonic()))
-        if controls := self._controls.see(frame, metadata):
+        if controls := self._controls.update(frame, metadata):
             self._camera.set_controls(controls)
         return frame if self._controls.usable else None
 
@@ -100,7 +96,7 @@ def _acquire(number: int) -> Any:
             CameraState.FAILED, f"picamera2 does not load ({error}). On a Pi, run install.sh again."
         ) from error
     # picamera2 lists USB cameras too, after the others.
-    attached = [camera for camera in Picamera2.global_camera_info() if not _is_usb(camera["Id"])]
+    attached = [camera for camera in Picamera2.global_camera_info() if "/usb" not in camera["Id"]]
     if number >= len(attached):
         raise CameraError(CameraState.ABSENT, "No camera answers on the ribbon cable.")
     try:
@@ -110,7 +106,3 @@ def _acquire(number: int) -> Any:
         if "busy" in cause.lower():
             raise CameraError(CameraState.BUSY, "Another program is using the Pi's camera.") from error
         raise CameraError(CameraState.FAILED, f"The Pi's camera does not open: {cause}") from error
-
-
-def _is_usb(camera_id: str) -> bool:
-    return "/usb" in camera_id

@@ -51,13 +51,13 @@ class _Summary:
 
 
 class SceneChangeDetector:
-    """Compares each frame with the one that it was made with."""
+    """Compares frames with a reference image, taken when the settings were locked."""
 
     def __init__(self, image: Image, time: float) -> None:
         self._locked = self._last = _Summary.of(image)
         self._looked_at = self._usual_at = self._moved_at = time
 
-    def see(self, image: Image, time: float) -> Change | None:
+    def detect(self, image: Image, time: float) -> Change | None:
         if time < self._looked_at + _LOOK_SECONDS:
             return None
         look = _Summary.of(image)

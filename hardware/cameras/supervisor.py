@@ -67,10 +67,8 @@ class SupervisedCamera:
     ) -> None:
         self._source, self._options, self._timeouts = source, options, timeouts
         self._command = command
-        # Not as an argument, where every user of the machine could read a stream's password.
-        self._environment = {
-            "REFEREE_CAPTURE": json.dumps({"source": asdict(source), "options": asdict(options)})
-        }
+        # For the environment. In an argument, every user of the machine could read a stream's password.
+        self._request = json.dumps({"source": asdict(source), "options": asdict(options)})
         self._status = CameraStatus(CameraState.STARTING, is_guess=True)
         if seems_absent(source):
             self._status = CameraStatus(CameraState.ABSENT, "No camera is attached.", is_guess=True)
@@ -123,6 +121,7 @@ class SupervisedCamera:
                 delay = min(2 * delay, self._timeouts.last_retry)
 
     def _attached(self) -> object:
+        """A value that changes when a camera is plugged in or pulled out."""
         return video_devices(), seems_absent(self._source)
 
     def _wait_for_plug(self, attached: object, seconds: float) -> bool:
@@ -144,7 +143,7 @@ class SupervisedCamera:
                 self._command,
                 stdin=file,
                 stdout=subprocess.PIPE,
-                env=os.environ | _OPENCV_SETTINGS | self._environment,
+                env=os.environ | _OPENCV_SETTINGS | {"REFEREE_CAPTURE": self._request},
                 start_new_session=True,
             )
         messages: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
@@ -206,9 +205,8 @@ class SupervisedCamera:
             state = CameraState.UNPLUGGED
         status = CameraStatus(state, detail, is_dim=is_dim)
         if status != self._status:
-            log.log(
-                logging.INFO if state is CameraState.LIVE else logging.WARNING, "Camera %s: %s", state, detail
-            )
+            level = logging.INFO if state is CameraState.LIVE else logging.WARNING
+            log.log(level, "Camera %s: %s", state, detail)
             self._status = status
 
 

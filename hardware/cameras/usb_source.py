@@ -21,6 +21,7 @@ from hardware.cameras.camera import (
 )
 from hardware.cameras.discovery import Source, device_name, usb_cameras
 from hardware.cameras.scene_change import Change, SceneChangeDetector, sharpness
+from hardware.cameras.video_file import decode_grabbed
 from hardware.machine import guess_mains_hertz
 
 # Shapes in the order tried. Most webcams have a 16:9 sensor and crop its sides for 4:3, which a square board
@@ -67,11 +68,11 @@ class UsbSource:
             captured = capture_time(self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, time.monotonic())
             if not self._thinner.keeps(captured):
                 continue
-            image = self._decode()
+            image = decode_grabbed(self._capture)
             if image is None:
                 damaged += 1
             elif not self._is_repeat(image):
-                self._focus.see(image, captured)
+                self._focus.update(image, captured)
                 return Frame(image, captured)
         if self._device is not None:
             time.sleep(0.2)  # The device's file outlasts its plug by a moment.
@@ -97,13 +98,6 @@ class UsbSource:
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
         return float(self._capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
-
-    def _decode(self) -> Image | None:
-        try:
-            decoded, image = self._capture.retrieve()
-        except cv2.error:
-            return None
-        return image if decoded else None
 
     def _is_repeat(self, image: Image) -> bool:
         """A live sensor's noise never repeats, unless the picture is all black or all white."""
@@ -131,9 +125,9 @@ class FocusLock:
         self._due: float | None = None
         self._can_lock = bool(capture.set(cv2.CAP_PROP_AUTOFOCUS, 1))
 
-    def see(self, image: Image, time: float) -> None:
+    def update(self, image: Image, time: float) -> None:
         if self._scene is not None:
-            if self._scene.see(image, time) is Change.VIEW:
+            if self._scene.detect(image, time) is Change.VIEW:
                 self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 1)
                 self._scene = self._sharpness = self._due = None
         elif self._due is None:
@@ -157,14 +151,9 @@ class FocusLock:
 def _set_mains_frequency(device: Path, hertz: int) -> None:
     """Webcams come set to 60 Hz, which draws bands under a 50 Hz lamp. OpenCV cannot reach this control."""
     # V4L2_CID_POWER_LINE_FREQUENCY is a menu: 1 is 50 Hz, and 2 is 60.
-    command = [
-        "v4l2-ctl",
-        "--device",
-        str(device),
-        f"--set-ctrl=power_line_frequency={1 if hertz == 50 else 2}",
-    ]
+    control = f"--set-ctrl=power_line_frequency={1 if hertz == 50 else 2}"
     with suppress(OSError, subprocess.TimeoutExpired):
-        subprocess.run(command, capture_output=True, timeout=5, check=False)
+        subprocess.run(["v4l2-ctl", "--device", device, control], capture_output=True, timeout=5, check=False)
 
 
 def _find_device(source: Source) -> Path | None:

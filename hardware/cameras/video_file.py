@@ -52,11 +52,16 @@ class VideoFile:
         self._capture.release()
 
     def image(self) -> Image | None:
-        """The frame that `times` has reached, upright. None if it is damaged, or memory is short."""
-        try:
-            return self._capture.retrieve()[1]
-        except cv2.error:
-            return None
+        """The frame that `times` has reached, upright."""
+        return decode_grabbed(self._capture)
+
+
+def decode_grabbed(capture: cv2.VideoCapture) -> Image | None:
+    """The frame that was grabbed last. None if it is damaged, or memory is short."""
+    try:
+        return capture.retrieve()[1]
+    except cv2.error:
+        return None
 
 
 def is_motion_jpeg(path: Path) -> bool:

@@ -51,7 +51,7 @@ class Panel:
         self._on_event, self._clock = on_event, clock
         self._sound = sound or SoundOptions()
         self.volume = self._sound.volume
-        self._lock = threading.Condition(threading.RLock())
+        self._lock = threading.Condition()
         self._problems: dict[str, str] = {}
         self._parts: dict[str, Any] = {}
         self._written: dict[str, tuple[Any, ...]] = {}

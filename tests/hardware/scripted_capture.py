@@ -29,7 +29,7 @@ class ScriptedCamera:
             raise OSError("the driver gave up")
         if order in ("absent", "busy"):
             raise CameraError(CameraState(order), order)
-        if order == "stick" or (order == "freeze" and self.count):
+        if order == "stick" or (order == "freeze" and self.count) or order == f"freeze after {self.count}":
             time.sleep(60)
 
     def read(self):

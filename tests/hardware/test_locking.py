@@ -31,7 +31,7 @@ class Room:
         for _ in range(round(seconds * self.rate)):
             self.time += 1 / self.rate
             self._apply(self.in_flight.popleft())
-            controls = self.locks.see(*self._capture())
+            controls = self.locks.update(*self._capture())
             self.in_flight.append(controls)
             self.sent += [controls] if controls else []
         return self.sent[before:]

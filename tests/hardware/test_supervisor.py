@@ -76,14 +76,11 @@ def test_a_camera_that_sticks_while_it_opens_is_shown_as_frozen(script):
 
 
 def test_the_newest_frame_wins_and_none_comes_twice(script):
-    with scripted(script) as camera:
-        first = camera.next_frame(30)
-        kept = first.image.copy()
-        script.write_text("freeze")
+    script.write_text("freeze after 5")
+    with scripted(script, restart=60) as camera:
         wait_for(camera, CameraState.FROZEN)
-        camera.next_frame(0)
+        assert camera.next_frame(0).image[0, 0, 0] == 5
         assert camera.next_frame(0.05) is None
-    assert np.array_equal(first.image, kept)
 
 
 def test_a_frame_that_was_overwritten_is_not_handed_out():
@@ -92,7 +89,9 @@ def test_a_frame_that_was_overwritten_is_not_handed_out():
     for number in range(1, SLOTS + 2):
         writer.write(number, np.full((4, 6, 3), number, np.uint8))
     assert reader.read(1, 4, 6) is None
-    assert reader.read(2, 4, 6).tolist() == [[[2] * 3] * 6] * 4
+    taken = reader.read(2, 4, 6)
+    writer.write(2 + SLOTS, np.zeros((4, 6, 3), np.uint8))
+    assert taken.tolist() == [[[2] * 3] * 6] * 4
 
 
 def test_a_video_plays_in_order_on_its_own_clock_and_then_stands_still(tmp_path):

@@ -129,7 +129,7 @@ class Lens:
             self.time += 0.25
             held = None if self.controls[cv2.CAP_PROP_AUTOFOCUS] else self.controls[cv2.CAP_PROP_FOCUS]
             image = noise(0) if held in (None, self.right) else cv2.blur(noise(0), (9, 9))
-            self.lock.see(image, self.time)
+            self.lock.update(image, self.time)
         return held
 
 
