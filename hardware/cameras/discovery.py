@@ -42,8 +42,8 @@ def parse_source(text: str, folder: Path = Path()) -> Source:
         return Source("pi" if match[1] == "pi" else "usb", int(match[2] or 0))
     if "://" in word:
         return Source("stream", path=_stream_address(text.strip()))
-    if text.startswith("/dev/"):
-        return Source("device", path=text)
+    if word.startswith("/dev/"):
+        return Source("device", path=text.strip())
     try:
         path = folder / Path(text).expanduser()
         if path.is_file():

@@ -61,6 +61,7 @@ def test_a_macs_webcams_are_listed_by_name(monkeypatch):
         (" RTSP://me:Pw@127.0.0.1/Live ", Source("stream", path="rtsp://me:Pw@127.0.0.1/Live")),
         ("USB: 1", Source("usb", 1)),
         ("/dev/video4", Source("device", path="/dev/video4")),
+        (" /dev/video4 ", Source("device", path="/dev/video4")),
     ],
 )
 def test_sources_are_understood(text, source):
