@@ -12,6 +12,7 @@ from engine.game.transition import expectation
 from engine.moves import Move, slide
 from engine.pieces import Color, Direction
 from engine.showings import End, Showing
+from referee.loop.inbox import Reply
 from tests.support.camera_phone import HOST
 from tests.web.tables import CHIP, wait_until
 from web.routes.game import COMMANDS
@@ -122,9 +123,9 @@ class Room:
             ended_at=end and now,
             side=side,
         )
-        before = self.state["revision"]
-        self.service.loop.post(ShowingSeen(watch, showing))
-        self.wait_for(lambda state: state["revision"] > before)
+        taken = Reply()
+        self.service.loop.post(ShowingSeen(watch, showing), taken)
+        taken.result(PATIENCE_MS / 1000)
 
     def screen(self, path="/", size=PHONE, with_code=True, guarded=False, port=None, prepare=None, **options):
         """Unless `guarded`, controls take a tap as soon as they appear. `prepare` gets the empty page."""

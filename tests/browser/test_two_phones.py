@@ -1,19 +1,17 @@
-"""Two phones tap the same control, and the game goes on as if one had.
+"""Several phones tap the same control, and the game goes on as if one had.
 
-The second finger lands where the control was, whatever has taken its place. The phones' clocks stand still
-and are moved on by the gap, so the test holds on a busy machine. The first tap's result is on the second
+A later finger lands where the control was, whatever has taken its place. The phones' clocks stand still
+and are moved on by the gap, so the test holds on a busy machine. The first tap's result is on the later
 phone for the whole gap, which is the worst case.
 """
 
 from contextlib import contextmanager
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.browser.room import Clock, Room
-from tests.web.tables import BOARD, CHIP, ROBOTS, WAY, open_table, wait_until
+from tests.web.tables import CHIP, ROBOTS, WAY, wait_until
 
-GAPS_MS = [0, 200, 500, 1000]
+GAPS_MS = [200, 500, 1000]
 AT_LEISURE_MS = 1500
 BRING_INTO_REACH = """(control) => {
     document.querySelector(".toast")?.click();
@@ -25,11 +23,12 @@ BRING_INTO_REACH = """(control) => {
 
 def stop_clock(page):
     page.clock.install(time=0)
-    page.clock.pause_at(1)
+    # The clock runs between these two calls, and cannot be paused at a time that has passed.
+    page.clock.pause_at(3600)
 
 
 def evening(room):
-    """Sets each scene, and yields the controls to tap in it. The last of each is the one that both tap."""
+    """Sets each scene, and yields the controls to tap in it. The last of each is the one that all tap."""
     room.post("settings", settings={"chips_to_win": 2, "hints": True})
     cleo, dan = room.join("Cleo", "Dan")
     yield ["Draw a chip"]
@@ -75,15 +74,9 @@ def evening(room):
     yield ["Menu", "End the game", "Go ahead"]
 
 
-def outcome(state, step_before):
-    facts = ("game", "round", "phase", "paused", "pressed_by", "winners", "hint_asked_by")
-    return {
-        **{fact: state[fact] for fact in facts},
-        "steps": state["step"] - step_before,
-        "chips": [player["chips"] for player in state["players"]],
-        "bids": [(bid["player"], bid["moves"], bid["tried"]) for bid in state["bids"]],
-        "moves": state["current_try"] and state["current_try"]["count"],
-    }
+def game_shown(room):
+    """All that the pages are told, but for its revision."""
+    return {**room.state, "revision": None}
 
 
 def aim(phone, labels):
@@ -107,64 +100,48 @@ def held_back(phone):
     phone.page.evaluate("release()")
 
 
-def play(browser, folder, gap_ms):
-    """The outcome of each tap. With no gap, only one phone taps."""
-    clock = Clock()
-    with open_table(folder, require_code=True, clock=clock) as service, Room(browser, service, clock) as room:
-        room.post("position", board=BOARD, robots=ROBOTS)
-        ana = room.phone("Ana", guarded=True, prepare=stop_clock)
-        if gap_ms is None:
-            room.join("Ben")
-        else:
-            ben = room.phone("Ben", guarded=True, prepare=stop_clock)
-        outcomes = []
-        for labels in evening(room):
-            first = aim(ana, labels)
-            second = gap_ms is not None and aim(ben, labels)
-            step = room.state["step"]
-            print("Tapping", labels)  # pytest shows it if the test fails.
-
-            def tap_first(first=first, step=step):
-                ana.page.mouse.click(*first)
-                room.wait_for(lambda state: state["step"] != step)
-
-            if gap_ms == 0:
-                with held_back(ben) as wait_until_sent:
-                    ben.page.mouse.click(*second)
-                    wait_until_sent()
-                    tap_first()
-                ben.catch_up()
-                expect(ben.page.locator(".toast")).to_contain_text("Ana")
-            elif gap_ms:
-                tap_first()
-                ben.catch_up()
-                ben.page.clock.run_for(gap_ms)
-                ben.page.mouse.click(*second)
-                ben.catch_up()
-                if len(labels) > 1:
-                    ben.page.keyboard.press("Escape")  # The sheet that he had opened himself.
-                # One opened by the stray tap would be a tap that was not ignored.
-                expect(ben.page.get_by_role("dialog")).to_be_hidden()
-            else:
-                tap_first()
-            outcomes.append((labels[-1], outcome(room.state, step)))
-        if gap_ms:
-            told = {"The table says that the try failed.", "Ana pressed."}
-            assert {f"Just before your tap: {step} (Ana)" for step in told} <= set(ben.toasts)
-        return outcomes
+def phone_of(room, name):
+    phone = room.screen(guarded=True, prepare=stop_clock)
+    phone.page.get_by_text("I am already playing").click()
+    phone.page.locator(".join").get_by_role("button", name=name).click()
+    return phone
 
 
-@pytest.fixture(scope="module")
-def with_one_phone(browser, tmp_path_factory):
-    outcomes = play(browser, tmp_path_factory.mktemp("one"), None)
-    phases = {"thinking", "bidding", "demonstrating", "resetting", "between", "finished", "setup"}
-    assert {after["phase"] for _, after in outcomes} == phases
-    return outcomes
+def test_the_game_goes_on_as_if_one_had_tapped(laid_room):
+    """Ana taps first. Ben has a phone for each gap, and one that taps at the same moment as hers."""
+    room = laid_room
+    room.join("Ana", "Ben")
+    ana, at_once = phone_of(room, "Ana"), phone_of(room, "Ben")
+    later = {gap_ms: phone_of(room, "Ben") for gap_ms in GAPS_MS}
+    phases = set()
+    for labels in evening(room):
+        spots = {phone: aim(phone, labels) for phone in (ana, at_once, *later.values())}
+        step = room.state["step"]
+        with held_back(at_once) as wait_until_sent:
+            at_once.page.mouse.click(*spots[at_once])
+            wait_until_sent()
+            ana.page.mouse.click(*spots[ana])
+            room.wait_for(lambda state, step=step: state["step"] != step)
+            after_one_tap = game_shown(room)
+        phases.add(after_one_tap["phase"])
+        expect(at_once.page.locator(".toast"), str(labels)).to_contain_text("Ana")
+        assert game_shown(room) == after_one_tap, labels
 
+        for gap_ms, ben in later.items():
+            ben.catch_up()
+            ben.page.clock.run_for(gap_ms)
+            ben.page.mouse.click(*spots[ben])
+            ben.catch_up()
+            if len(labels) > 1:
+                ben.page.keyboard.press("Escape")  # The sheet that he had opened himself.
+            # One opened by the stray tap would be a tap that was not ignored.
+            expect(ben.page.get_by_role("dialog"), f"{labels}, {gap_ms} ms").to_be_hidden()
+            assert game_shown(room) == after_one_tap, (labels, gap_ms)
 
-@pytest.mark.parametrize("gap_ms", GAPS_MS)
-def test_the_game_goes_on_as_if_one_had_tapped(browser, tmp_path, with_one_phone, gap_ms):
-    assert play(browser, tmp_path, gap_ms) == with_one_phone
+    assert phases == {"thinking", "bidding", "demonstrating", "resetting", "between", "finished", "setup"}
+    told = {"The table says that the try failed.", "Ana pressed."}
+    for ben in later.values():
+        assert {f"Just before your tap: {step} (Ana)" for step in told} <= set(ben.toasts)
 
 
 def test_another_players_bid_never_holds_back_the_numbers(room):
