@@ -15,7 +15,7 @@ from engine.judging import TryJudge
 from engine.phrases import Phrase, say
 from engine.showings import End
 from referee.files.videos import Video
-from referee.replays.archive import ShowingRecord
+from referee.replays.archive import RecordedShowing
 from referee.replays.recorder import ShowingRecorder
 from referee.workers import ChildWorker, InlineWorker, WorkerError
 from vision.reading.table import read_table
@@ -40,7 +40,7 @@ class FilmJudge:
 
     def judge(
         self, film: BinaryIO, watch: Watch, showing_id: str, faces: Mapping[str, Face]
-    ) -> ShowingRecord:
+    ) -> RecordedShowing:
         """Times in the result are the film's. Raises `InputError` if it shows no try of this round."""
         try:
             self._save(film)
@@ -73,7 +73,7 @@ class FilmJudge:
 
 def _judge_or_refuse(
     path: Path, watch: Watch, showing_id: str, faces: Mapping[str, Face]
-) -> ShowingRecord | tuple[str, Phrase]:
+) -> RecordedShowing | tuple[str, Phrase]:
     try:
         video = Video(path)
     except InputError as error:
@@ -84,11 +84,11 @@ def _judge_or_refuse(
         return error.code, error.phrase
 
 
-def judge_film(video: Video, watch: Watch, showing_id: str, faces: Mapping[str, Face]) -> ShowingRecord:
+def judge_film(video: Video, watch: Watch, showing_id: str, faces: Mapping[str, Face]) -> RecordedShowing:
     """The round says where the robots start and where the target is, so the chip need not be in the film."""
     puzzle, start = watch.puzzle, _start_of(video, watch, faces)
     tracker = Tracker(start.image, start.view, puzzle.robots, start.time)
-    judge, records = TryJudge(puzzle, watch.rules, None), list[ShowingRecord]()
+    judge, records = TryJudge(puzzle, watch.rules, None), list[RecordedShowing]()
     recorder = ShowingRecorder(InlineWorker(), records.append)
     recorder.start(start)
     time, known = start.time, judge.showing

@@ -35,7 +35,7 @@ def export_name(showing_id: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class ShowingRecord:
+class RecordedShowing:
     """All that is known of one showing. Times are the camera's."""
 
     watch: Watch
@@ -67,11 +67,14 @@ class ShowingArchive:
     """
 
     def __init__(
-        self, store: ReplayStore, worker: Executor, on_saved: Callable[[ShowingRecord], None] = lambda _: None
+        self,
+        store: ReplayStore,
+        worker: Executor,
+        on_saved: Callable[[RecordedShowing], None] = lambda _: None,
     ) -> None:
         """`on_saved` is called on the worker, after a showing's files have been saved."""
         self._store, self._worker, self._on_saved = store, worker, on_saved
-        self._records: dict[str, ShowingRecord] = {}
+        self._records: dict[str, RecordedShowing] = {}
         self._calls: Mapping[str, Call] = {}
         self._unsaved: dict[str, None] = {}
         """The ids that are to be saved, in order. One task saves them all, so tasks never pile up."""
@@ -79,10 +82,10 @@ class ShowingArchive:
         self._lock = Lock()
         self._deadline = math.inf
 
-    def get(self, showing_id: str) -> ShowingRecord | None:
+    def get(self, showing_id: str) -> RecordedShowing | None:
         return self._records.get(showing_id)
 
-    def put(self, record: ShowingRecord) -> None:
+    def put(self, record: RecordedShowing) -> None:
         showing = record.showing
         with self._lock:
             known = self._records.pop(showing.id, None)
@@ -153,7 +156,7 @@ class ShowingArchive:
                 if record.showing.id not in self._unsaved:
                     self._store.complete(record.showing.id)
 
-    def _next_unsaved(self) -> ShowingRecord | None:
+    def _next_unsaved(self) -> RecordedShowing | None:
         with self._lock:
             while self._unsaved:
                 # The newest first: that is the one that the table is waiting for.
@@ -162,7 +165,7 @@ class ShowingArchive:
             self._is_saving = False
             return None
 
-    def _save(self, record: ShowingRecord) -> None:
+    def _save(self, record: RecordedShowing) -> None:
         showing, puzzle = record.showing, record.watch.puzzle
         if record.call is None and is_tidying(showing, puzzle):
             return

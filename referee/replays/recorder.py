@@ -14,7 +14,7 @@ from calibration import BoardView
 from engine.game.expectation import Watch
 from engine.judging import Sighting
 from engine.showings import Showing
-from referee.replays.archive import ShowingRecord
+from referee.replays.archive import RecordedShowing
 from referee.replays.footage import Crop, Footage, Picture, RecordedFrame
 from vision.watching import Snapshot
 
@@ -32,7 +32,7 @@ _TRIM_SECONDS = 1.0  # Between two looks at the limits.
 class ShowingRecorder:
     """It belongs to the frame loop's thread. Pictures are encoded on `worker`."""
 
-    def __init__(self, worker: Executor, keep: Callable[[ShowingRecord], None]) -> None:
+    def __init__(self, worker: Executor, keep: Callable[[RecordedShowing], None]) -> None:
         self._worker, self._keep = worker, keep
         self._frames: list[RecordedFrame] = []
         self._encoding: deque[Future[None]] = deque()
@@ -41,7 +41,7 @@ class ShowingRecorder:
         """The latest view, and that view cropped."""
         self._background: Picture | None = None
         self._picture: Picture | None = None
-        self._open: ShowingRecord | None = None
+        self._open: RecordedShowing | None = None
         self._trimmed_at = -math.inf
 
     def start(self, start: Snapshot) -> None:
@@ -68,7 +68,7 @@ class ShowingRecorder:
             counts += ((showing.moved_at, len(showing.moves)),)
         sightings = tuple(frame.sighting for frame in self._since(showing.begun_at - _SIGHTINGS_LEAD))
         footage = self._footage(watch, showing.begun_at - _PICTURES_LEAD)
-        record = ShowingRecord(watch, showing, sightings, footage, counts, is_broken_off)
+        record = RecordedShowing(watch, showing, sightings, footage, counts, is_broken_off)
         self._open = None if showing.end else record
         self._keep(record)
 

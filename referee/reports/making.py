@@ -21,7 +21,7 @@ from engine.showings import verdict_for
 from engine.verdict import Outcome
 from referee.files.tries import try_bytes
 from referee.replays.animation import animated_webp
-from referee.replays.archive import ShowingRecord
+from referee.replays.archive import RecordedShowing
 from referee.replays.footage import Crop
 from referee.replays.store import ReplayStore
 from referee.reports.report import Pushes, ReadingCase, Report, Ruling, ShowingCase
@@ -47,13 +47,13 @@ class Reports:
         self._reported = ReplayStore(data_folder / "reports", REPORTS_BYTES, kept_in_memory=1)
         self._recorded = ReplayStore(data_folder / "recordings", record_megabytes * 10**6, kept_in_memory=0)
 
-    def record(self, record: ShowingRecord) -> None:
+    def record(self, record: RecordedShowing) -> None:
         """Keep a showing, if the owner has asked for all of them."""
         if self._records_all and (report := self._of_record(record)):
             self._recorded.put(record.showing.id + SUFFIX, report_bytes(report))
 
     def of_showing(
-        self, showing_id: str, record: ShowingRecord | None, success: bool | None, moves: Pushes | None
+        self, showing_id: str, record: RecordedShowing | None, success: bool | None, moves: Pushes | None
     ) -> Json:
         """`success` and `moves` are the reporter's. Raises `RefusedError` if the pictures are gone."""
         report = (self._of_record(record) if record else None) or self._stored(showing_id)
@@ -111,7 +111,7 @@ class Reports:
         with file:
             return read_report_file(file)
 
-    def _of_record(self, record: ShowingRecord) -> Report | None:
+    def _of_record(self, record: RecordedShowing) -> Report | None:
         footage, call, watch = record.footage, record.call, record.watch
         frames = [frame for frame in footage.frames if frame[1].jpeg] if footage else []
         if not (footage and footage.background.jpeg and frames):
@@ -132,7 +132,7 @@ def reading_json(reading: Reading) -> Json:
     return {**board_json(reading.board), **pieces, "unsure": sorted(reading.unsure)}
 
 
-def _ruling(record: ShowingRecord) -> Ruling:
+def _ruling(record: RecordedShowing) -> Ruling:
     verdict = record.call.verdict if record.call else None
     if verdict is None or verdict.outcome is Outcome.UNSURE or verdict.reason is Reason.OUT_OF_TIME:
         return Ruling()

@@ -116,7 +116,7 @@ def test_the_footage_of_showings_that_were_no_try_makes_way_first(tmp_path, monk
     kept = archive.ShowingArchive(ReplayStore(tmp_path), InlineWorker())
     kept.label({"try": Call(3, gave_up(()))})
     for name in ("try", "fiddle", "newest"):
-        kept.put(archive.ShowingRecord(WATCH, Showing(name, 0, 0), (), footage([0]), ()))
+        kept.put(archive.RecordedShowing(WATCH, Showing(name, 0, 0), (), footage([0]), ()))
     assert [bool(kept.get(name).footage) for name in ("try", "fiddle", "newest")] == [True, False, True]
 
 
