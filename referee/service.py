@@ -6,7 +6,6 @@ only in their camera and their pins.
 """
 
 import logging
-import socket
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -20,6 +19,7 @@ from engine.errors import RefereeError, RefusedError
 from engine.game import commands
 from engine.notation import Json
 from engine.phrases import say
+from hardware.cameras import Camera
 from hardware.errors import HardwareError
 from hardware.panel import Panel
 from hardware.systemd import Notifier, can_power_off, power_off
@@ -28,8 +28,6 @@ from referee.access.owner import Owner
 from referee.camera.choice import open_real_camera
 from referee.camera.phone import PhoneCamera
 from referee.demo.player import Demo
-from referee.journal.history import History
-from referee.loop.camera_link import CameraLink
 from referee.loop.game_loop import GameLoop
 from referee.loop.table import Table
 from referee.settings import Settings
@@ -69,15 +67,14 @@ class Service:
         self._reopening = RLock()
         notifier = Notifier()
         with ExitStack() as parts:
-            self.current = self._open_table(settings, demo=demo)
+            self.table = self._open_table(settings, demo=demo)
             parts.callback(self._close_table)
-            self.access = Access(self.home, settings.server.host, self._serve)
+            self.access = Access(self.home, settings.server.host)
             self.owner = Owner(self)
             self.server = web.Server(self)
             parts.callback(self.server.stop)
-            self.current.start()
-            self.access.listen(settings.server.port)
-            self.port = self.access.port
+            self.table.start()
+            self.port = self.access.listen(self.server, settings.server.port)
             notifier.ready()
             parts.callback(notifier.stopping)
             self._parts = parts.pop_all()
@@ -89,28 +86,12 @@ class Service:
         self._parts.close()
 
     @property
-    def table(self) -> Self:
-        return self
-
-    @property
-    def sight(self) -> CameraLink:
-        return self.current.sight
-
-    @property
-    def history(self) -> History:
-        return self.current.history
-
-    @property
     def loop(self) -> GameLoop:
-        return self.current.loop
+        return self.table.loop
 
     @property
     def panel(self) -> Panel:
-        return self.current.panel
-
-    @property
-    def language(self) -> str:
-        return self.current.settings.language
+        return self.table.panel
 
     def state(self) -> Json:
         return self.loop.state()
@@ -124,7 +105,7 @@ class Service:
         return loop.submit(request)
 
     def simulate(self, action: str) -> None:
-        table = self.current
+        table = self.table
         if table.demo is None:
             raise RefusedError("not_simulated", say("This is a real table, so nothing is simulated."))
         table.demo.act(action)
@@ -144,12 +125,12 @@ class Service:
     def claim_camera(self, device: str | None, take_over: bool) -> Json:
         """Let a phone stand in for the table's camera, until it stops or the referee does."""
         with self._reopening:
-            camera = self.current.describe_camera()
+            camera = self.table.camera.describe()
             if camera["source"] == "attached" and camera["state"] == "ready" and not take_over:
                 question = say("The table's own camera sees the board. Use this phone instead?")
                 raise RefusedError("camera_taken", question)
             self._reopen(camera_source="phone")
-            options = self.current.settings.camera
+            options = self.table.settings.camera
             return {
                 "token": self.phone.claim(device, take_over),
                 "resolution": options.resolution,
@@ -164,7 +145,7 @@ class Service:
             self.phone.release()
             # A real game goes on without a camera, rather than give way to the simulated one.
             source = "none" if self._chosen_source == "simulated" else self._chosen_source
-            if self.current.settings.camera_source == "phone":
+            if self.table.settings.camera_source == "phone":
                 self._reopen(camera_source=source)
 
     def apply_settings(self, **changes: Any) -> None:
@@ -175,7 +156,7 @@ class Service:
 
     def _reopen(self, **changes: Any) -> None:
         """Put a table with these changes in place of the present one, which comes back if that fails."""
-        earlier = self.current
+        earlier = self.table
         settings = replace(earlier.settings, **changes)
         if settings == earlier.settings:
             return
@@ -198,21 +179,18 @@ class Service:
     def _start_table(self, settings: Settings, earlier: Table) -> None:
         table = self._open_table(settings, earlier)
         table.start()
-        self.current = table
+        self.table = table
 
     def _open_table(
         self, settings: Settings, earlier: Table | None = None, demo: Demo | None = None
     ) -> Table:
-        match settings.camera_source:
-            case "simulated":
-                return Table(settings, demo or Demo(), self._clock, self.shut_down, earlier)
-            case "phone":
-                return Table(settings, self.phone, self._clock, self.shut_down, earlier)
-        return Table(settings, open_real_camera(settings), self._clock, self.shut_down, earlier)
+        source: Camera | Demo | None = open_real_camera(settings)
+        if settings.camera_source == "simulated":
+            source = demo or Demo()
+        elif settings.camera_source == "phone":
+            source = self.phone
+        return Table(settings, source, self._clock, self.shut_down, earlier)
 
     def _close_table(self) -> None:
         with self._reopening:
-            self.current.close()
-
-    def _serve(self, listener: socket.socket, certificate: Path | None) -> None:
-        self.server.serve(listener, certificate)
+            self.table.close()

@@ -7,6 +7,7 @@ sends each new state to the open pages. `limits` has every figure. The pages' sc
 """
 
 from web.backend import Backend
-from web.server import Server, listen
+from web.guard import is_loopback
+from web.server import Server
 
-__all__ = ["Backend", "Server", "listen"]
+__all__ = ["Backend", "Server", "is_loopback"]

@@ -58,7 +58,12 @@ def create_app(supplied: Backend) -> Flask:
 
 def _choose_language() -> str:
     accepted = [tag.lower().replace("_", "-").partition("-")[0] for tag, q in request.accept_languages if q]
-    wishes = [request.args.get("language"), request.cookies.get("language"), *accepted, backend().language]
+    wishes = [
+        request.args.get("language"),
+        request.cookies.get("language"),
+        *accepted,
+        backend().table.language,
+    ]
     return next((wish for wish in wishes if wish in LANGUAGES), "en")
 
 

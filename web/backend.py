@@ -17,64 +17,50 @@ Corners = Sequence[tuple[float, float]]
 """North-west, north-east, south-east, south-west, as fractions of the picture's width and height."""
 
 
-class Table(Protocol):
-    def state(self) -> Json:
-        """`engine.game.view.view` as of this moment, without waiting for the game's loop, and:
-
-        `revision`, `saved`, `camera` {state, advice, corners, manual}, `warnings` and `simulation`.
-        """
-
-    def wait_for_change(self, revision: int, timeout: float) -> int:
-        """Wait until the revision is above this one, or the time is up. Return the present revision."""
-
-    def submit(self, request: Request) -> Json:
-        """Return the answer once the change is on the disk and in `state()`."""
-
-    def simulate(self, action: str) -> None:
-        """One of `state()["simulation"]["actions"]`. Refused at a real table."""
-
-    def shut_down(self) -> None: ...
-
-
-class Sight(Protocol):
-    def camera_view(self, language: str) -> bytes | None:
+class Camera(Protocol):
+    def view(self, language: str) -> bytes | None:
         """A JPEG of the newest frame with the reading drawn over it."""
 
     def set_corners(self, corners: Corners | None) -> None:
         """None lets the referee find the board again by itself."""
 
-    def replay(self, replay_id: str) -> tuple[bytes, str] | None:
-        """An animated picture, with its media type."""
 
-    def exported_try(self, replay_id: str) -> tuple[bytes, str] | None:
-        """What `referee verify` replays, with a name for the file."""
+class Replays(Protocol):
+    def replay(self, showing_id: str) -> bytes | None:
+        """An animated WebP."""
 
-    def report_showing(
+    def exported_try(self, showing_id: str) -> bytes | None:
+        """What `referee verify` judges again."""
+
+
+class Reports(Protocol):
+    def of_showing(
         self, showing_id: str, success: bool | None, moves: tuple[tuple[Color, Direction], ...] | None
     ) -> Json:
         """Make a report, with what the reporter says: `id`, `bytes`, `puzzle`, `success` and `moves`."""
 
-    def report_reading(self) -> Json:
+    def of_reading(self) -> Json:
         """Make a report of the reading that the present position came from: `id` and `bytes`."""
 
-    def open_report(self, report_id: str) -> BinaryIO | None: ...
+    def open(self, report_id: str) -> BinaryIO | None: ...
 
-    def preview_report(self, report_id: str) -> bytes | None:
+    def preview(self, report_id: str) -> bytes | None:
         """An animated WebP of the report's pictures."""
 
+
+class Uploads(Protocol):
     def judge_film(self, film: BinaryIO) -> Json:
         """Give the game the try in this video, as a showing of the open round: `showing`, its id."""
 
     def read_photo(self, picture: bytes, by: int | None) -> Json:
         """Set the board, the robots and the chip from a photograph."""
 
-    def faces(self) -> Mapping[str, Face]:
-        """The printed faces and the saved ones, by id."""
 
-    def faces_on_board(self) -> Sequence[Face]:
-        """The present board taken apart, clockwise from the north-west. Empty while there is none."""
+class Faces(Protocol):
+    known: dict[str, Face]
+    """The printed faces and the saved ones, by id."""
 
-    def save_face(self, face: Face) -> str:
+    def save(self, face: Face) -> str:
         """Keep a face of the table's own, given as it lies in the north-west, and return its id."""
 
 
@@ -94,6 +80,34 @@ class History(Protocol):
         `shortest` (chips won in the fewest moves) and `suggested` {delay, extra_moves}."""
 
     def delete_history(self) -> None: ...
+
+
+class Table(Protocol):
+    """One game with its camera. A change of the camera or the settings replaces it, so never keep one."""
+
+    language: str
+    """For a browser that asks for none of ours."""
+
+    @property
+    def camera(self) -> Camera: ...
+
+    @property
+    def replays(self) -> Replays: ...
+
+    @property
+    def reports(self) -> Reports: ...
+
+    @property
+    def uploads(self) -> Uploads: ...
+
+    @property
+    def faces(self) -> Faces: ...
+
+    @property
+    def history(self) -> History: ...
+
+    def faces_on_board(self) -> Sequence[Face]:
+        """The present board taken apart, clockwise from the north-west. Empty while there is none."""
 
 
 class Access(Protocol):
@@ -143,16 +157,11 @@ class Owner(Protocol):
 
 
 class Backend(Protocol):
-    """`sight` and `history` are replaced when the camera is, so never keep them."""
+    require_code: bool
+    """Whether this machine's own browser counts as a guest's."""
 
     @property
     def table(self) -> Table: ...
-
-    @property
-    def sight(self) -> Sight: ...
-
-    @property
-    def history(self) -> History: ...
 
     @property
     def access(self) -> Access: ...
@@ -163,13 +172,22 @@ class Backend(Protocol):
     @property
     def owner(self) -> Owner: ...
 
-    @property
-    def require_code(self) -> bool:
-        """Whether this machine's own browser counts as a guest's."""
+    def state(self) -> Json:
+        """`engine.game.view.view` as of this moment, without waiting for the game's loop, and:
 
-    @property
-    def language(self) -> str:
-        """For a browser that asks for none of ours."""
+        `revision`, `saved`, `camera` {state, advice, corners, manual}, `warnings` and `simulation`.
+        """
+
+    def wait_for_change(self, revision: int, timeout: float) -> int:
+        """Wait until the revision is above this one, or the time is up. Return the present revision."""
+
+    def submit(self, request: Request) -> Json:
+        """Return the answer once the change is on the disk and in `state()`."""
+
+    def simulate(self, action: str) -> None:
+        """One of `state()["simulation"]["actions"]`. Refused at a real table."""
+
+    def shut_down(self) -> None: ...
 
     def claim_camera(self, device: str | None, take_over: bool) -> Json:
         """Make a phone the camera. Returns its `token`, and the `resolution` and `frame_rate` to send."""

@@ -140,14 +140,14 @@ def _is_from_this_machine() -> bool:
     if any(_FORWARDING.fullmatch(name.lower()) for name, _ in request.headers):
         return False
     host = re.sub(r":\d+$", "", _host()).strip("[]")
-    return _is_loopback(request.remote_addr or "") and (host == "localhost" or _is_loopback(host))
+    return is_loopback(request.remote_addr or "") and is_loopback(host)
 
 
-def _is_loopback(text: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
-        address = ip_address(text)
+        address = ip_address(host)
     except ValueError:
-        return False
+        return host == "localhost"
     return ((isinstance(address, IPv6Address) and address.ipv4_mapped) or address).is_loopback
 
 

@@ -43,7 +43,7 @@ def run_once(fields: Mapping[str, object], act: Callable[[], Json | None]) -> Re
     asked = read_request(Command, fields)
 
     def act_if_current() -> Json:
-        if asked.round is not None and asked.round != backend().table.state()["round"]:
+        if asked.round is not None and asked.round != backend().state()["round"]:
             raise refusals.stale_round()
         return act() or {}
 

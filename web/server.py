@@ -35,8 +35,11 @@ class Server:
         # It warns of every request that it cannot read, such as a browser's try at TLS on the plain port.
         logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
 
-    def serve(self, listener: socket.socket, certificate: Path | None = None) -> None:
-        """Take over a socket from `listen`. With a PEM file of a key and its certificate, speak HTTPS."""
+    def listen(self, host: str, port: int, certificate: Path | None = None) -> int:
+        """Return the port, which for 0 is any free one. Raises `OSError`.
+
+        With a PEM file of a key and its certificate, speak HTTPS.
+        """
         config = uvicorn.Config(
             self._app,
             interface="asgi3",
@@ -55,7 +58,10 @@ class Server:
             ssl_certfile=certificate,
         )
         config.load()
+        listener = _open_socket(host, port)
+        port = listener.getsockname()[1]
         self._loop.call_soon_threadsafe(self._add, uvicorn.Server(config), listener)
+        return port
 
     def stop(self) -> None:
         self._loop.call_soon_threadsafe(self._stopping.set)
@@ -101,8 +107,8 @@ class Server:
             await asyncio.sleep(limits.IDLE_SECONDS)
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Raises `OSError`. Port 0 takes a free one. Connections inherit the options that are set here."""
+def _open_socket(host: str, port: int) -> socket.socket:
+    """Connections inherit the options that are set here."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     both = host == "::" and socket.has_dualstack_ipv6()
     listener = socket.create_server((host, port), family=family, dualstack_ipv6=both)

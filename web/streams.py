@@ -87,7 +87,7 @@ class Streams:
         with suppress(TimeoutError):
             while True:
                 if stream.revision < max(self._revision, 0):
-                    state = self._backend.table.state()
+                    state = self._backend.state()
                     stream.revision, event = state["revision"], _event(state, stream.language)
                 else:
                     stream.next_event = asyncio.get_running_loop().create_future()
@@ -115,7 +115,7 @@ class Streams:
     def _watch_game(self, loop: asyncio.AbstractEventLoop) -> None:
         revision, beat_at = -1, time.monotonic() + HEARTBEAT_SECONDS
         while not self._closed.is_set():
-            latest = self._backend.table.wait_for_change(revision, _WAIT_SECONDS)
+            latest = self._backend.wait_for_change(revision, _WAIT_SECONDS)
             if latest > revision:
                 revision = latest
                 loop.call_soon_threadsafe(self._broadcast, revision)
@@ -127,7 +127,7 @@ class Streams:
         """Render the state once for each language."""
         self._revision = revision
         if behind := [stream for stream in self._streams if stream.is_waiting and stream.revision < revision]:
-            state = self._backend.table.state()
+            state = self._backend.state()
             events = {language: _event(state, language) for language in {s.language for s in behind}}
             for stream in behind:
                 stream.revision = state["revision"]

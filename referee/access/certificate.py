@@ -16,10 +16,6 @@ _VALID = timedelta(days=800)  # Apple's systems take 825 at most
 _RENEWED_AFTER = timedelta(days=770)
 
 
-def exists(folder: Path) -> bool:
-    return (folder / FILE_NAME).exists()
-
-
 def ensure_certificate(folder: Path, name: str, addresses: Sequence[str]) -> Path:
     """The PEM file of the key and its certificate. Raises `OSError`.
 

@@ -1,9 +1,6 @@
 """Who may come in, on which addresses the referee listens for them, and the links that they scan."""
 
 import logging
-import socket
-from collections.abc import Callable
-from ipaddress import ip_address
 from pathlib import Path
 from threading import Lock
 
@@ -16,25 +13,26 @@ from referee.access.network import https_port_for, join_url, lan_addresses, loca
 
 log = logging.getLogger(__name__)
 
-Serve = Callable[[socket.socket, Path | None], None]
-"""Hands a listening socket to the web server, with a certificate if it is for HTTPS."""
-
 
 class Access(Credentials):
     """HTTPS is served beside HTTP, on the same addresses, from the first time that a phone asks for it."""
 
-    def __init__(self, data_folder: Path, host: str, serve: Serve) -> None:
+    _server: web.Server
+
+    def __init__(self, data_folder: Path, host: str) -> None:
         super().__init__(data_folder)
         self.port = self.https_port = 0
-        self._folder, self._host, self._serve = data_folder, host, serve
+        self._folder, self._host = data_folder, host
         self._let_in: set[str] = set()
         """The addresses that `let_phones_in` has added."""
         self._secured: set[str] = set()
         self._lock = Lock()
 
-    def listen(self, port: int) -> None:
+    def listen(self, server: web.Server, port: int) -> int:
+        """Return the port, which for 0 is any free one."""
+        self._server = server
         try:
-            self.port = self._listen(self._host, port)
+            self.port = self._server.listen(self._host, port)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             message = (
@@ -42,6 +40,7 @@ class Access(Credentials):
             )
             raise InputError("cannot_listen", message) from error
         self._resume_https()
+        return self.port
 
     def join_urls(self, path: str = "/") -> list[str]:
         return [join_url(host, self.port, self.table_code, path) for host in self.reachable_hosts()]
@@ -50,16 +49,16 @@ class Access(Credentials):
         """The addresses and names at which phones can reach the referee now, the likeliest first."""
         if self._host in ("0.0.0.0", "::"):
             return [*lan_addresses(), local_name()]
-        return self._added_addresses() if _is_loopback(self._host) else [self._host]
+        return self._added_addresses() if web.is_loopback(self._host) else [self._host]
 
     def let_phones_in(self) -> None:
         """Listen on the present networks too, until the referee stops. A later network needs another call."""
         if not (addresses := lan_addresses()):
             raise RefusedError("no_network", say("This computer is on no network. Join the phones' Wi-Fi."))
         with self._lock:
-            for address in set(addresses) - self._let_in if _is_loopback(self._host) else ():
+            for address in set(addresses) - self._let_in if web.is_loopback(self._host) else ():
                 try:
-                    self._listen(address, self.port)
+                    self._server.listen(address, self.port)
                 except OSError as error:
                     raise _cannot_listen(address, error) from error
                 self._let_in.add(address)
@@ -83,7 +82,7 @@ class Access(Credentials):
 
     def _resume_https(self) -> None:
         """A camera page that was left open finds the referee again after a restart."""
-        if certificate.exists(self._folder):
+        if (self._folder / certificate.FILE_NAME).exists():
             try:
                 self.serve_https()
             except RefereeError as error:
@@ -91,17 +90,11 @@ class Access(Credentials):
 
     def _listen_securely(self, host: str, pem: Path) -> int:
         if self.https_port:
-            return self._listen(host, self.https_port, pem)
+            return self._server.listen(host, self.https_port, pem)
         try:
-            return self._listen(host, https_port_for(self.port), pem)
+            return self._server.listen(host, https_port_for(self.port), pem)
         except OSError:
-            return self._listen(host, 0, pem)
-
-    def _listen(self, host: str, port: int, pem: Path | None = None) -> int:
-        listener = web.listen(host, port)
-        port = listener.getsockname()[1]
-        self._serve(listener, pem)
-        return port
+            return self._server.listen(host, 0, pem)
 
     def _added_addresses(self) -> list[str]:
         return [address for address in lan_addresses() if address in self._let_in]
@@ -110,10 +103,3 @@ class Access(Credentials):
 def _cannot_listen(host: str, error: OSError) -> RefusedError:
     message = say("The referee cannot listen on {host}: {cause}.", host=host, cause=str(error.strerror))
     return RefusedError("cannot_listen", message)
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"

@@ -35,7 +35,7 @@ class Owner:
         self._changing = Lock()
 
     def settings(self) -> Json:
-        settings = self._service.current.settings
+        settings = self._service.table.settings
         return {
             "language": settings.language,
             "camera": without_password(settings.camera_source),
@@ -50,7 +50,7 @@ class Owner:
     def change_settings(self, changes: Mapping[str, object]) -> None:
         self._check(changes)
         with self._changing:
-            path = self._service.current.settings.path or personal_file()
+            path = self._service.table.settings.path or personal_file()
             saved = save_settings(path, {_KEYS[name]: value for name, value in changes.items()})
             # The rest stays as it is, since flags may have set it.
             fields = {name: getattr(saved, name) for name in ("language", "sound", "record_megabytes")}
@@ -61,7 +61,7 @@ class Owner:
 
     def checks(self) -> list[Json]:
         service = self._service
-        findings = check_running_table(service.current, service.home, service.access)
+        findings = check_running_table(service.table, service.home, service.access)
         return [vars(finding) for finding in findings]
 
     def try_sound(self) -> None:
@@ -70,7 +70,7 @@ class Owner:
 
     def card(self) -> str:
         access = self._service.access
-        return table_card(self._service.current.settings, access.table_code, access.port).html()
+        return table_card(self._service.table.settings, access.table_code, access.port).html()
 
     def _check(self, changes: Mapping[str, object]) -> None:
         for name, value in changes.items():

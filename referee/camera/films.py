@@ -2,89 +2,45 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
 
 from engine.board import Face
-from engine.errors import FaultError, InputError, RefusedError
+from engine.errors import InputError
 from engine.game.expectation import Watch
 from engine.judging import TryJudge
-from engine.phrases import Phrase, say
+from engine.phrases import say
 from engine.showings import End
 from referee.files.videos import Video
 from referee.replays.archive import RecordedShowing
 from referee.replays.recorder import ShowingRecorder
-from referee.workers import ChildWorker, InlineWorker, WorkerError
+from referee.workers import InlineWorker
 from vision.reading.table import read_table
 from vision.tracking import Tracker
 from vision.tracking.opening import find_opening
 from vision.watching import Snapshot
 from vision.watching.survey import shares_walls, turned_to_fit
 
-MOST_SECONDS = 300.0  # That judging a film may take.
-
-_UNREADABLE = say("That film cannot be used. Film one try, of at most a few minutes, and send it again.")
+UNUSABLE_FILM = say("That film cannot be used. Film one try, of at most a few minutes, and send it again.")
 _TOO_LARGE = say("That film is too large. Film only the try, at a lower quality.")
 
 
-class FilmJudge:
-    """One film at a time, in a child process that gives all its memory back."""
-
-    def __init__(self, data_folder: Path) -> None:
-        # Not in the temporary folder, which may be in memory. The next film replaces what a power cut left.
-        self._path = data_folder / "upload.part"
-        self._worker: ChildWorker | None = None
-
-    def judge(
-        self, film: BinaryIO, watch: Watch, showing_id: str, faces: Mapping[str, Face]
-    ) -> RecordedShowing:
-        """Times in the result are the film's. Raises `InputError` if it shows no try of this round."""
-        try:
-            self._save(film)
-            self._worker = worker = ChildWorker("film", MOST_SECONDS)
-            try:
-                result = worker.submit(_judge_or_refuse, self._path, watch, showing_id, dict(faces)).result()
-            except WorkerError as error:
-                raise FaultError("film_not_judged", _UNREADABLE) from error
-            finally:
-                worker.shutdown()
-        finally:
-            self._path.unlink(missing_ok=True)
-        if isinstance(result, tuple):
-            raise InputError(*result)
-        return result
-
-    def stop(self) -> None:
-        if self._worker:
-            self._worker.shutdown()
-
-    def _save(self, film: BinaryIO) -> None:
-        try:
-            with self._path.open("wb") as file:
-                shutil.copyfileobj(film, file)
-        except OSError as error:
-            raise RefusedError(
-                "disk_full", say("The disk is full or read-only, so no film can be taken.")
-            ) from error
-
-
-def _judge_or_refuse(
+def judge_or_refuse(
     path: Path, watch: Watch, showing_id: str, faces: Mapping[str, Face]
-) -> RecordedShowing | tuple[str, Phrase]:
+) -> RecordedShowing | InputError:
+    """Times in the result are the film's. A refusal is returned, since a child process cannot raise it."""
     try:
         video = Video(path)
     except InputError as error:
-        return error.code, _TOO_LARGE if error.code == "video_too_large" else _UNREADABLE
+        return InputError(error.code, _TOO_LARGE if error.code == "video_too_large" else UNUSABLE_FILM)
     try:
-        return judge_film(video, watch, showing_id, faces)
+        return _judge(video, watch, showing_id, faces)
     except InputError as error:
-        return error.code, error.phrase
+        return error
 
 
-def judge_film(video: Video, watch: Watch, showing_id: str, faces: Mapping[str, Face]) -> RecordedShowing:
+def _judge(video: Video, watch: Watch, showing_id: str, faces: Mapping[str, Face]) -> RecordedShowing:
     """The round says where the robots start and where the target is, so the chip need not be in the film."""
     puzzle, start = watch.puzzle, _start_of(video, watch, faces)
     tracker = Tracker(start.image, start.view, puzzle.robots, start.time)

@@ -29,11 +29,11 @@ def check_running_table(table: Table, home: Path, access: Access) -> Iterator[Fi
 
 
 def _check_seeing(table: Table) -> Iterator[Finding]:
-    camera, settings = table.camera, table.settings
+    camera, settings = table.real_camera, table.settings
     if camera is None:
         yield Finding("camera", Health.UNTESTED, say("No real camera is in use."))
     elif (status := camera.status).state is not CameraState.LIVE or not camera.latest:
-        told = table.describe_camera()
+        told = table.camera.describe()
         is_wired = told["source"] == "attached" and "://" not in settings.camera_source
         mend = CAMERA_MENDS.get(status.state) if is_wired else None
         is_explained = told["advice"] and status.state is not CameraState.FAILED

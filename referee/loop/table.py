@@ -1,23 +1,23 @@
-"""One game with all that serves it: its journal, solver, camera and panel."""
+"""One game with all that serves it: its journal, solver, camera, replays and panel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 
 from gpiozero import Factory
 
+from engine.board import Face
 from engine.game import commands
 from engine.game.session import Session
 from engine.game.transition import Result
 from engine.notation import Json
 from engine.phrases import Phrase, say
-from hardware.cameras import Camera, CameraState
+from hardware.cameras import Camera
 from hardware.panel import Panel
 from hardware.systemd import Notifier
-from referee.camera.choice import source_kind
 from referee.camera.metered import MeteredCamera
-from referee.camera.phone import PHONE_MISSING
 from referee.demo.player import Demo
+from referee.files.faces import OwnFaces
 from referee.journal import Journal
 from referee.journal.history import History
 from referee.loop.camera_link import CameraLink
@@ -26,7 +26,13 @@ from referee.loop.game_settings import apply_edited_settings
 from referee.loop.inbox import Inbox
 from referee.loop.panel_link import PanelLink
 from referee.loop.solver_link import SolverLink
+from referee.loop.uploads import Uploads
+from referee.replays.archive import ShowingArchive
+from referee.replays.store import ReplayStore
+from referee.reports.making import Reports
 from referee.settings import Settings
+from referee.workers import start_worker
+from vision.reading.sections import faces_of
 from web.translations import catalogue
 
 
@@ -34,7 +40,7 @@ class Table:
     """Open from its creation, and running from `start`, until `close`. Its settings never change."""
 
     loop: GameLoop
-    panel: Panel
+    reports: Reports
 
     def __init__(
         self,
@@ -45,33 +51,40 @@ class Table:
         earlier: "Table | None" = None,
     ) -> None:
         """The table closes the camera that it is given. `earlier` is the closed table that it replaces."""
-        self.settings = settings
+        self.settings, self.language = settings, settings.language
         self.demo = source if isinstance(source, Demo) else None
-        self.camera = None if source is None or isinstance(source, Demo) else MeteredCamera(source)
+        self.real_camera = None if source is None or isinstance(source, Demo) else MeteredCamera(source)
         self.inbox = inbox = Inbox(clock)
         if self.demo:
             self.demo.post = inbox.post
         data, notifier = settings.server.data, Notifier()
         with ExitStack() as parts:
-            camera = self.demo.camera if self.demo else self.camera
+            camera = self.demo.camera if self.demo else self.real_camera
             if camera:
                 parts.callback(camera.close)
             self._journal = parts.enter_context(closing(Journal(data, inbox.nudge)))
             if earlier:
                 self._keep_revisions_above(earlier.loop.state()["revision"])
             solver = parts.enter_context(closing(SolverLink(inbox.post)))
-            self.sight = CameraLink(camera, settings, inbox, self._submit, solver.suspended)
+            self.faces = OwnFaces(data)
+            store, worker = ReplayStore(data / "replays"), start_worker("replays")
+            self.replays = ShowingArchive(store, worker, lambda shown: self.reports.record(shown))
+            parts.callback(self.replays.close)
+            self.camera = CameraLink(camera, settings, inbox, self.replays, self.faces)
+            self.reports = Reports(settings, self.camera, self.replays)
             # lgpio keeps a closed pin claimed, so only the factory that had it can open it again.
             self._panel_link = self._link_panel(shut_down, earlier.panel.pin_factory if earlier else None)
             self.panel = parts.enter_context(closing(self._panel_link.panel))
             self.panel.start()
             # The panel comes first, so that no sound waits for the others.
-            followers: list[Follower] = [self._panel_link.follow, self.sight.follow, solver.follow]
+            followers: list[Follower] = [self._panel_link.follow, self.camera.follow, solver.follow]
             followers += [self._tell_demo, lambda *_: notifier.alive()]
             self.loop = GameLoop(inbox, self._journal, followers, self._surroundings)
             self.history = History(
-                self._journal, lambda: self.loop.session.game, self.loop.submit, self.sight.keep_replays
+                self._journal, lambda: self.loop.session.game, self.loop.submit, self._keep_showings
             )
+            self.uploads = Uploads(data, self.loop, solver, self.replays, self.faces)
+            parts.callback(self.uploads.close)
             self._parts = parts.pop_all()
 
     def start(self) -> None:
@@ -79,20 +92,20 @@ class Table:
         self._parts.callback(self.loop.stop)
         self._parts.callback(self._pause_hourglass)
         apply_edited_settings(self.settings.game_table, self._journal, self.loop)
-        self.sight.start()
-        self._parts.callback(self.sight.stop)
+        self.camera.start()
+        self._parts.callback(self.camera.stop)
 
     def close(self) -> None:
         self._parts.close()
 
-    def describe_camera(self) -> Json:
-        described = {**self.sight.describe(), "source": source_kind(self.settings.camera_source)}
-        if described["source"] == "phone" and described["state"] == CameraState.ABSENT:
-            described["advice"] = [PHONE_MISSING]
-        return described
+    def faces_on_board(self) -> Sequence[Face]:
+        board = self.camera.expected.board
+        return faces_of(board, self.faces.known) if board else ()
 
-    def _submit(self, request: commands.Request) -> Json:
-        return self.loop.submit(request)
+    def _keep_showings(self, showing_ids: set[str]) -> None:
+        """Delete the pictures of all others."""
+        self.replays.keep(showing_ids)
+        self.reports.keep(showing_ids)
 
     def _keep_revisions_above(self, revision: int) -> None:
         """The pages stay open while the journal changes, and ignore a state with a lower revision."""
@@ -113,7 +126,7 @@ class Table:
             catalogue(settings.language),
             inbox.post,
             shut_down,
-            lambda: self.sight.describe()["state"],
+            lambda: self.camera.describe()["state"],
         )
 
     def _tell_demo(self, event: object, before: Session, result: Result) -> None:
@@ -131,12 +144,12 @@ class Table:
         warnings: dict[str, Phrase | None] = {
             "not_saved": None if self._journal.saved else unsaved,
             "journal_recovered": self._journal.warning,
-            "bad_face": self.sight.own_faces.warning,
+            "bad_face": self.faces.warning,
         }
         if self.panel.problems:
             warnings["panel"] = say("The button, buzzer or lights have a fault. The owner's page says more.")
         return {
-            "camera": self.describe_camera(),
+            "camera": self.camera.describe(),
             "warnings": [{"code": code, "message": message} for code, message in warnings.items() if message],
             "cues": list(self._panel_link.cues),
             "speech": list(self._panel_link.speech),

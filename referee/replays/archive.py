@@ -22,16 +22,9 @@ from referee.replays.store import ReplayStore
 MOST_FOOTAGE_BYTES = 40_000_000  # In memory: the last three or four showings.
 MOST_RECORDS = 12  # Two rounds of a large table.
 _CLOSING_SECONDS = 1.0  # For which replays are still drawn in full when the referee stops.
+_PATIENCE = 10.0  # Seconds. A page asks for the replay as soon as it hears the verdict, before it is made.
 
 log = logging.getLogger(__name__)
-
-
-def replay_name(showing_id: str) -> str:
-    return f"{showing_id}.webp"
-
-
-def export_name(showing_id: str) -> str:
-    return f"{showing_id}{SUFFIX}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,17 +66,22 @@ class ShowingArchive:
         on_saved: Callable[[RecordedShowing], None] = lambda _: None,
     ) -> None:
         """`on_saved` is called on the worker, after a showing's files have been saved."""
-        self._store, self._worker, self._on_saved = store, worker, on_saved
+        self.store, self._worker, self._on_saved = store, worker, on_saved
         self._records: dict[str, RecordedShowing] = {}
         self._calls: Mapping[str, Call] = {}
         self._unsaved: dict[str, None] = {}
-        """The ids that are to be saved, in order. One task saves them all, so tasks never pile up."""
-        self._is_saving = False
+        """The ids that are to be saved, in order. Each has a task on the worker."""
         self._lock = Lock()
         self._deadline = math.inf
 
     def get(self, showing_id: str) -> RecordedShowing | None:
         return self._records.get(showing_id)
+
+    def replay(self, showing_id: str) -> bytes | None:
+        return self.store.get(f"{showing_id}.webp", _PATIENCE)
+
+    def exported_try(self, showing_id: str) -> bytes | None:
+        return self.store.get(showing_id + SUFFIX, _PATIENCE)
 
     def put(self, record: RecordedShowing) -> None:
         showing = record.showing
@@ -92,7 +90,7 @@ class ShowingArchive:
             call = self._calls.get(showing.id) or (known.call if known else None)
             self._records[showing.id] = replace(record, call=call)
             if known is None:
-                self._store.announce(showing.id)
+                self.store.announce(showing.id)
             self._forget_oldest()
         if showing.end:
             self._save_soon(showing.id)
@@ -108,12 +106,13 @@ class ShowingArchive:
         for showing_id in changed:
             self._save_soon(showing_id)
 
-    def forget_all_but(self, showing_ids: set[str]) -> None:
-        """Open showings are kept too."""
+    def keep(self, showing_ids: set[str]) -> None:
+        """Delete all other showings that have ended, and their files."""
         with self._lock:
             for key, record in list(self._records.items()):
                 if record.showing.end and key not in showing_ids:
                     self._forget(key)
+        self.store.keep(showing_ids)
 
     def close(self) -> None:
         """Save what is unsaved, if need be with a short replay, and stop the worker."""
@@ -126,7 +125,7 @@ class ShowingArchive:
     def _forget(self, showing_id: str) -> None:
         del self._records[showing_id]
         self._unsaved.pop(showing_id, None)
-        self._store.complete(showing_id)
+        self.store.complete(showing_id)
 
     def _forget_oldest(self) -> None:
         """Showings that were no try go first, and the newest never."""
@@ -140,39 +139,32 @@ class ShowingArchive:
 
     def _save_soon(self, showing_id: str) -> None:
         with self._lock:
-            self._store.announce(showing_id)
+            self.store.announce(showing_id)
             self._unsaved[showing_id] = None
-            was_saving, self._is_saving = self._is_saving, True
-        if not was_saving:
-            self._worker.submit(self._save_all)
+        self._worker.submit(self._save_newest)
 
-    def _save_all(self) -> None:
-        while record := self._next_unsaved():
-            try:
-                self._save(record)
-            except Exception:
-                log.exception("A replay could not be made.")
-            with self._lock:
-                if record.showing.id not in self._unsaved:
-                    self._store.complete(record.showing.id)
-
-    def _next_unsaved(self) -> RecordedShowing | None:
+    def _save_newest(self) -> None:
+        """That is the one that the table is waiting for."""
         with self._lock:
-            while self._unsaved:
-                # The newest first: that is the one that the table is waiting for.
-                if record := self._records.get(self._unsaved.popitem()[0]):
-                    return record
-            self._is_saving = False
-            return None
+            record = self._records.get(self._unsaved.popitem()[0]) if self._unsaved else None
+        if record is None:
+            return
+        try:
+            self._save(record)
+        except Exception:
+            log.exception("A replay could not be made.")
+        with self._lock:
+            if record.showing.id not in self._unsaved:
+                self.store.complete(record.showing.id)
 
     def _save(self, record: RecordedShowing) -> None:
         showing, puzzle = record.showing, record.watch.puzzle
         if record.call is None and is_tidying(showing, puzzle):
             return
-        self._store.put(export_name(showing.id), try_bytes(record.exported()))
+        self.store.put(showing.id + SUFFIX, try_bytes(record.exported()))
         if record.footage:
             webp = replay_webp(
                 record.footage, puzzle, showing.moves, record.counts, record.verdict, self._has_time
             )
-            self._store.put(replay_name(showing.id), webp)
+            self.store.put(f"{showing.id}.webp", webp)
         self._on_saved(record)

@@ -3,31 +3,34 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection
-from dataclasses import replace
+import platform
+import secrets
+from collections.abc import Collection
+from dataclasses import asdict, replace
+from importlib.metadata import version
 from itertools import groupby
-from pathlib import Path
 from typing import BinaryIO
 
 import cv2
 import numpy as np
 
 from engine.errors import RefusedError
+from engine.game.options import options_json
 from engine.moves import Reason
-from engine.notation import Json, board_json, chip_json, puzzle_json, robots_json, verdict_json
+from engine.notation import Json, puzzle_json, verdict_json
 from engine.phrases import say
 from engine.pushes import judge_pushes
 from engine.showings import verdict_for
 from engine.verdict import Outcome
 from referee.files.tries import try_bytes
+from referee.loop.camera_link import CameraLink
 from referee.replays.animation import animated_webp
-from referee.replays.archive import RecordedShowing
+from referee.replays.archive import RecordedShowing, ShowingArchive
 from referee.replays.footage import Crop
 from referee.replays.store import ReplayStore
-from referee.reports.report import Pushes, ReadingCase, Report, Ruling, ShowingCase
+from referee.reports.report import Pushes, ReadingCase, Report, Ruling, ShowingCase, brief_reading_json
 from referee.reports.zip_file import SUFFIX, pushes_text, read_report_file, report_bytes
-from vision.reading.table import Reading
-from vision.watching import Findings
+from referee.settings import Settings
 
 REPORTS_BYTES = 100_000_000  # On the disk, of the reports that people asked for: five long ones.
 
@@ -41,21 +44,20 @@ _PREVIEW_SECONDS = 0.2  # For which each frame is shown.
 class Reports:
     """Any thread may call it. A report's id is its showing's, or begins with "reading"."""
 
-    def __init__(self, data_folder: Path, setup: Callable[[], Json], record_megabytes: int = 0) -> None:
-        """With `record_megabytes`, every showing is kept as a report, within that budget."""
-        self._setup, self._records_all = setup, record_megabytes > 0
-        self._reported = ReplayStore(data_folder / "reports", REPORTS_BYTES, kept_in_memory=1)
-        self._recorded = ReplayStore(data_folder / "recordings", record_megabytes * 10**6, kept_in_memory=0)
+    def __init__(self, settings: Settings, camera: CameraLink, archive: ShowingArchive) -> None:
+        self._settings, self._camera, self._archive = settings, camera, archive
+        data, budget = settings.server.data, settings.record_megabytes * 10**6
+        self._reported = ReplayStore(data / "reports", REPORTS_BYTES, kept_in_memory=1)
+        self._recorded = ReplayStore(data / "recordings", budget, kept_in_memory=0)
 
     def record(self, record: RecordedShowing) -> None:
         """Keep a showing, if the owner has asked for all of them."""
-        if self._records_all and (report := self._of_record(record)):
+        if self._settings.record_megabytes and (report := self._of_record(record)):
             self._recorded.put(record.showing.id + SUFFIX, report_bytes(report))
 
-    def of_showing(
-        self, showing_id: str, record: RecordedShowing | None, success: bool | None, moves: Pushes | None
-    ) -> Json:
+    def of_showing(self, showing_id: str, success: bool | None, moves: Pushes | None) -> Json:
         """`success` and `moves` are the reporter's. Raises `RefusedError` if the pictures are gone."""
+        record = self._archive.get(showing_id)
         report = (self._of_record(record) if record else None) or self._stored(showing_id)
         if report is None or not isinstance(report.case, ShowingCase):
             raise RefusedError("no_pictures", say("The pictures of that try are no longer kept."))
@@ -75,11 +77,19 @@ class Reports:
             "moves": pushes_text(ruled.moves),
         }
 
-    def of_reading(self, report_id: str, findings: Findings, truth: ReadingCase) -> Json:
-        view = findings.reading.view
-        crop = Crop(view, _READING_CELL_PIXELS, _READING_QUALITY)
-        pictures, said = (crop.jpeg(findings.image),), reading_json(findings.reading)
-        return self._saved(report_id, Report(truth, crop.view_of(view), pictures, said, self._setup()))
+    def of_reading(self) -> Json:
+        """Of the reading that the present position came from."""
+        game, findings = self._camera.game, self._camera.start_findings
+        if findings is None:
+            message = say("The camera has not read the board, so there is no picture.")
+            raise RefusedError("no_pictures", message)
+        reading, playing = findings.reading, game.open_round
+        position, chip = (playing.start, playing.chip) if playing else (game.position, reading.chip)
+        truth = ReadingCase(position.board or reading.board, position.robots, chip)
+        crop = Crop(reading.view, _READING_CELL_PIXELS, _READING_QUALITY)
+        pictures, said = (crop.jpeg(findings.image),), brief_reading_json(reading)
+        report = Report(truth, crop.view_of(reading.view), pictures, said, self._setup())
+        return self._saved(f"reading-{secrets.token_hex(4)}", report)
 
     def open(self, report_id: str) -> BinaryIO | None:
         return self._reported.open(report_id + SUFFIX)
@@ -126,10 +136,21 @@ class Reports:
         said_json = verdict_json(said) if said else {}
         return Report(case, footage.background.view, jpegs, said_json, self._setup(), export)
 
-
-def reading_json(reading: Reading) -> Json:
-    pieces = {"robots": robots_json(reading.robots), "chip": chip_json(reading.chip)}
-    return {**board_json(reading.board), **pieces, "unsure": sorted(reading.unsure)}
+    def _setup(self) -> Json:
+        """The camera's source is left out if it is a path or an address, which may name someone."""
+        settings, findings = self._settings, self._camera.start_findings
+        is_plain = settings.camera_source.replace("usb:", "").isalnum()
+        return {
+            "version": version("ricochet-referee"),
+            "settings": {"language": settings.language, **options_json(self._camera.game.options)},
+            "camera": {
+                "source": settings.camera_source if is_plain else "file or stream",
+                **asdict(settings.camera),
+                "size": findings and findings.reading.view.size,
+                "advice": [str(advice) for advice in self._camera.describe()["advice"]],
+                "system": f"{platform.system()} {platform.machine()}",
+            },
+        }
 
 
 def _ruling(record: RecordedShowing) -> Ruling:

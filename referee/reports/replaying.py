@@ -16,8 +16,7 @@ from engine.judging import Sighting, TryJudge
 from engine.notation import Json, verdict_json
 from engine.pieces import ROBOT_COLORS
 from engine.verdict import Outcome, Verdict
-from referee.reports.making import reading_json
-from referee.reports.report import ReadingCase, Report, Ruling, ShowingCase
+from referee.reports.report import ReadingCase, Report, Ruling, ShowingCase, brief_reading_json
 from vision.reading.table import read_table
 from vision.tracking import Tracker
 from vision.watching.survey import turned_to_fit
@@ -85,7 +84,7 @@ def _read_again(report: Report, case: ReadingCase, faces: Mapping[str, Face]) ->
     is_same["chip"] = reading.chip == case.chip
     is_same["board"] = (board.walls, board.diagonals) == (wanted.walls, wanted.diagonals)
     wrong = sorted(part for part in is_same if not is_same[part] and part not in reading.unsure)
-    now = reading_json(reading)
+    now = brief_reading_json(reading)
     if wrong:
         return Replayed(Agreement.DISAGREES, now, f"Read differently: {', '.join(wrong)}.")
     if reading.unsure:

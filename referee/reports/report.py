@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from calibration import BoardView
 from engine.board import Board, Puzzle
-from engine.notation import Json
+from engine.notation import Json, board_json, chip_json, robots_json
 from engine.pieces import Chip, Color, Direction, Robots
 from engine.rules import Rules
+from vision.reading.table import Reading
 
 Pushes = tuple[tuple[Color, Direction], ...]
 
@@ -58,3 +59,13 @@ class Report:
     """The version, the settings and the camera's details. They are for people, and never read back."""
     export: bytes | None = None
     """The showing as an exported try, for fitting the judge."""
+
+
+def position_json(position: Reading | ReadingCase) -> Json:
+    pieces = {"robots": robots_json(position.robots), "chip": chip_json(position.chip)}
+    return board_json(position.board) | pieces
+
+
+def brief_reading_json(reading: Reading) -> Json:
+    """Without the corners and the confidences that `referee read` prints."""
+    return position_json(reading) | {"unsure": sorted(reading.unsure)}

@@ -23,7 +23,7 @@ from engine.notation import Json, invalid, read_flag, read_list, read_number, re
 from engine.rules import Rules
 from referee.files.errors import unreadable
 from referee.files.text import decode_text
-from referee.reports.report import Pushes, ReadingCase, Report, Ruling, ShowingCase
+from referee.reports.report import Pushes, ReadingCase, Report, Ruling, ShowingCase, position_json
 
 SUFFIX = ".zip"
 KIND = "ricochet-referee report"
@@ -43,7 +43,10 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runtim
 def report_bytes(report: Report) -> bytes:
     case = report.case
     manifest = {"kind": KIND, "format": FORMAT, **report.setup, "said": report.said}
-    manifest |= _showing_json(case) if isinstance(case, ShowingCase) else _reading_json(case)
+    if isinstance(case, ShowingCase):
+        manifest |= _showing_json(case)
+    else:
+        manifest |= {"about": "reading", "ruled": position_json(case)}
     manifest |= {"view": report.view.to_json(), "pictures": len(report.pictures)}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -71,11 +74,6 @@ def _showing_json(case: ShowingCase) -> Json:
         "begun_at": case.begun_at,
         "frames": case.frames,
     }
-
-
-def _reading_json(case: ReadingCase) -> Json:
-    position = {"robots": notation.robots_json(case.robots), "chip": notation.chip_json(case.chip)}
-    return {"about": "reading", "ruled": {**notation.board_json(case.board), **position}}
 
 
 def _picture_name(index: int) -> str:

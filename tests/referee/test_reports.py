@@ -15,7 +15,6 @@ from engine.game.expectation import Call
 from referee.cli import main
 from referee.demo.player import NEXT_CHIP, RIGHT, Demo
 from referee.reports import zip_file
-from referee.reports.making import Reports
 from referee.reports.zip_file import read_report
 from tests.support.camera_rig import Rig, easy_round
 from tests.web.tables import open_table, post, refusal, wait_until
@@ -103,14 +102,16 @@ def test_recordings_stay_within_their_budget_and_can_be_reported_later(tmp_path)
     (tmp_path / "recordings").mkdir()
     (tmp_path / "recordings" / "old.zip").write_bytes(bytes(megabytes * 10**6 // 2))
 
-    reports = Reports(tmp_path, dict, megabytes)
-    reports.record(record)
-    (kept,) = (tmp_path / "recordings").iterdir()
-    assert read_report(kept).case.ruled == (True, None, True)
-    first = (showing.moves[0].robot, showing.moves[0].direction)
-    assert reports.of_showing(showing.id, None, None, (first,))["success"] is False
-    reports.keep(set())
-    assert (kept.exists(), reports.open(showing.id)) == (False, None)
+    with open_table(tmp_path) as service:
+        service.apply_settings(record_megabytes=megabytes)
+        reports = service.table.reports
+        reports.record(record)
+        (kept,) = (tmp_path / "recordings").iterdir()
+        assert read_report(kept).case.ruled == (True, None, True)
+        first = (showing.moves[0].robot, showing.moves[0].direction)
+        assert reports.of_showing(showing.id, None, (first,))["success"] is False
+        service.table.history.delete_history()
+        assert (kept.exists(), reports.open(showing.id)) == (False, None)
 
 
 def test_a_folder_is_a_benchmark_of_reports_in_any_wrapping(tmp_path, capsys):

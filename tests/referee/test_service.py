@@ -198,14 +198,17 @@ def test_the_shortest_way_reaches_the_state_and_the_history_only_after_the_round
         revision, deadline = table.state["revision"], time.monotonic() + 120
         while table.service.loop.session.live.solved is None and time.monotonic() < deadline:
             time.sleep(0.05)
-        assert (table.state["revision"], table.service.history.game_record(1)["rounds"]) == (revision, [])
+        assert (table.state["revision"], table.service.table.history.game_record(1)["rounds"]) == (
+            revision,
+            [],
+        )
         table.post("/round/award", player=1)
         assert table.state["last_round"]["shortest"]["count"] == 3
         table.post("/game/new")
-        assert table.service.history.game_record(1)["rounds"][0]["shortest"]["count"] == 3
-        assert [(row["name"], row["chips"]) for row in table.service.history.figures()] == [("Ann", 1)]
-        table.service.history.delete_history()
-        assert table.service.history.games() == []
+        assert table.service.table.history.game_record(1)["rounds"][0]["shortest"]["count"] == 3
+        assert [(row["name"], row["chips"]) for row in table.service.table.history.figures()] == [("Ann", 1)]
+        table.service.table.history.delete_history()
+        assert table.service.table.history.games() == []
 
 
 def test_a_port_in_use_is_a_clear_error_and_frees_the_data_folder(tmp_path):

@@ -43,6 +43,13 @@ def test_an_uploaded_film_wins_the_chip_and_has_a_replay(client, service, filmed
     assert not (tmp_path / "upload.part").exists()
 
 
+def test_a_film_that_cannot_be_stored_is_a_clear_refusal(client, filmed, tmp_path):
+    puzzle, _, film = filmed
+    start_round(client, puzzle, puzzle.robots)
+    (tmp_path / "upload.part").mkdir()  # Like a read-only disk, it can be neither written nor deleted.
+    assert refusal(upload(client, film)) == (409, "disk_full")
+
+
 def test_a_film_that_is_no_try_of_this_round_changes_nothing(client, service, filmed):
     puzzle, _, film = filmed
     assert refusal(upload(client, film)) == (409, "no_puzzle")

@@ -81,7 +81,7 @@ def test_deleting_keeps_the_present_game(service, client, played):
 def test_deleting_takes_a_finished_game_off_the_table_and_tells_the_screens(service, client, played):
     post(client, "game/end")
     step = client.get("/api/state").json["step"]
-    service.history.delete_history()
+    service.table.history.delete_history()
     state = client.get("/api/state").json
     assert (client.get("/api/history").json["games"], state["phase"], state["undo"]) == ([], "setup", None)
     assert state["step"] > step
@@ -103,7 +103,7 @@ def test_the_csv_export_leaves_the_moves_empty_if_none_were_entered(client, play
 
 
 def overview(service):
-    return service.history.games(), service.history.figures()
+    return service.table.history.games(), service.table.history.figures()
 
 
 @pytest.fixture
@@ -133,6 +133,6 @@ def test_torn_digests_are_worked_out_again(tmp_path, seen_before):
 
 def test_deleting_leaves_no_name_in_the_digests(tmp_path, seen_before):
     with open_table(tmp_path) as service:
-        service.history.delete_history()
+        service.table.history.delete_history()
         assert overview(service) == ([], [])
     assert not any(b"Ana" in path.read_bytes() for path in tmp_path.glob("*.sqlite*"))

@@ -65,8 +65,8 @@ def test_a_change_holds_at_once_is_saved_and_keeps_the_game(tmp_path, service, o
     saved, state = load_settings(tmp_path / "settings.toml"), owner.get("/api/state").json
     assert (saved.language, saved.sound.volume, saved.camera_source) == ("de", "off", "phone")
     assert (state["bids"][0]["moves"], state["paused"], state["camera"]["source"]) == (5, True, "phone")
-    assert (service.language, service.panel.pin_factory, service.panel.problems) == ("de", pins, {})
-    assert saved.record_megabytes == service.current.settings.record_megabytes == 500
+    assert (service.table.language, service.panel.pin_factory, service.panel.problems) == ("de", pins, {})
+    assert saved.record_megabytes == service.table.settings.record_megabytes == 500
     assert 'lang="de"' in owner.get(post(owner, "owner", pin=PIN)["card"]).text
 
 
@@ -82,9 +82,9 @@ def test_a_change_holds_at_once_is_saved_and_keeps_the_game(tmp_path, service, o
     ],
 )
 def test_a_bad_change_changes_nothing(tmp_path, service, owner, settings, code):
-    table = service.current
+    table = service.table
     assert refusal(change(owner, speech=True, **settings)) == (400, code)
-    assert (service.current, (tmp_path / "settings.toml").exists()) == (table, False)
+    assert (service.table, (tmp_path / "settings.toml").exists()) == (table, False)
 
 
 def test_the_own_browser_is_offered_the_webcam(tmp_path, service, client, guest):
@@ -111,7 +111,7 @@ def test_the_checks_see_through_the_running_camera(tmp_path):
     with open_table(tmp_path, source) as service:
         service.access.set_pin(PIN)
         wait_until(
-            lambda: service.state()["camera"]["state"] == "ready" and len(service.current.camera.times) > 1
+            lambda: service.state()["camera"]["state"] == "ready" and len(service.table.real_camera.times) > 1
         )
         found = checks(create_app(service).test_client(), "fr")
     assert "table.jpg" in found["camera"]["message"]

@@ -11,7 +11,7 @@ import pytest
 from engine.game.commands import Correct, Join, Rename, Request
 from engine.notation import read_board
 from tests.web.tables import BOARD, open_table, wait_until
-from web import limits, listen, streams
+from web import limits, streams
 
 JSON_POST = b"POST /api/players HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
 CHUNK = b"10000\r\n" + b" " * 0x10000 + b"\r\n"
@@ -229,4 +229,4 @@ def test_stopping_ends_the_streams_even_of_a_client_that_does_not_read(tmp_path,
 
 def test_a_port_in_use_is_an_error(service):
     with pytest.raises(OSError, match="in use"):
-        listen("127.0.0.1", service.port)
+        service.server.listen("127.0.0.1", service.port)

@@ -18,7 +18,7 @@ routes = Blueprint("camera", __name__, url_prefix="/api")
 @routes.get("/camera/view")
 def view() -> Response:
     with context().pictures.slot():
-        picture = backend().sight.camera_view(client_language())
+        picture = backend().table.camera.view(client_language())
     if picture is None:
         raise HttpError(404, "no_picture", say("The camera has no picture."))
     return Response(picture, mimetype="image/jpeg")
@@ -28,7 +28,7 @@ def view() -> Response:
 def set_corners() -> Response:
     body = read_body()
     corners = None if body.get("corners") is None else _read_corners(body["corners"])
-    return run_once(body, lambda: backend().sight.set_corners(corners))
+    return run_once(body, lambda: backend().table.camera.set_corners(corners))
 
 
 def _read_corners(value: object) -> Corners:
@@ -44,22 +44,21 @@ def _read_corners(value: object) -> Corners:
 
 @routes.get("/replays/<replay_id>")
 def replay(replay_id: str) -> Response:
-    content, media_type = _kept(backend().sight.replay, replay_id)
-    return send_file(BytesIO(content), media_type)
+    return send_file(_kept(backend().table.replays.replay, replay_id), "image/webp")
 
 
 @routes.get("/replays/<replay_id>/export")
 def exported_try(replay_id: str) -> Response:
-    content, name = _kept(backend().sight.exported_try, replay_id)
-    return send_file(BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+    file = _kept(backend().table.replays.exported_try, replay_id)
+    return send_file(file, "application/octet-stream", as_attachment=True, download_name=f"{replay_id}.try")
 
 
-def _kept(fetch: Callable[[str], tuple[bytes, str] | None], replay_id: str) -> tuple[bytes, str]:
+def _kept(fetch: Callable[[str], bytes | None], replay_id: str) -> BytesIO:
     with context().pictures.slot():
         kept = fetch(replay_id)
     if kept is None:
         raise HttpError(404, "no_replay", say("There is no replay of that try."))
-    return kept
+    return BytesIO(kept)
 
 
 @routes.post("/simulation")
@@ -68,4 +67,4 @@ def simulate() -> Response:
     action = body.get("action")
     if not isinstance(action, str):
         raise invalid("action", action, "text")
-    return run_once(body, lambda: backend().table.simulate(action))
+    return run_once(body, lambda: backend().simulate(action))

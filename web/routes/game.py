@@ -49,7 +49,7 @@ COMMANDS: dict[str, type[commands.Command]] = {
 
 
 def _submit(kind: type[commands.Command]) -> Response:
-    return answer(backend().table.submit(read_request(kind, read_body())))
+    return answer(backend().submit(read_request(kind, read_body())))
 
 
 for _path, _kind in COMMANDS.items():
@@ -58,7 +58,7 @@ for _path, _kind in COMMANDS.items():
 
 @routes.get("/state")
 def state() -> Response:
-    return answer(backend().table.state())
+    return answer(backend().state())
 
 
 @routes.get("/events")

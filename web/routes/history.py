@@ -15,13 +15,13 @@ routes = Blueprint("history", __name__, url_prefix="/api/history")
 
 @routes.get("")
 def overview() -> Response:
-    history = backend().history
+    history = backend().table.history
     return answer({"games": history.games(), "players": history.figures()})
 
 
 @routes.get("/<int(max=999999999):number>")
 def game(number: int) -> Response:
-    record = backend().history.game_record(number)
+    record = backend().table.history.game_record(number)
     if record is None:
         raise HttpError(404, "no_game", say("There is no such game."))
     return answer(record)
@@ -39,7 +39,7 @@ def export_csv() -> Response:
 
 def _records() -> Iterator[Json]:
     """Oldest first, and read one at a time: years of games would not fit a small Pi at once."""
-    history = backend().history
+    history = backend().table.history
     records = (history.game_record(listed["game"]) for listed in reversed(history.games()))
     return filter(None, records)
 

@@ -22,12 +22,12 @@ def _body_with_pin() -> Json:
 
 @routes.post("/api/shutdown")
 def shut_down() -> Response:
-    return run_once(_body_with_pin(), backend().table.shut_down)
+    return run_once(_body_with_pin(), backend().shut_down)
 
 
 @routes.post("/api/history/delete")
 def delete_history() -> Response:
-    return run_once(_body_with_pin(), backend().history.delete_history)
+    return run_once(_body_with_pin(), backend().table.history.delete_history)
 
 
 @routes.post("/api/owner")

@@ -22,8 +22,8 @@ routes = Blueprint("position", __name__)
 
 @routes.get("/api/faces")
 def faces() -> Response:
-    sight = backend().sight
-    known, laid = sight.faces().values(), sight.faces_on_board()
+    table = backend().table
+    known, laid = table.faces.known.values(), table.faces_on_board()
     return answer({"faces": list(map(_face_json, known)), "on_board": list(map(_face_json, laid))})
 
 
@@ -43,7 +43,7 @@ def save_face() -> Response:
     if len(set(symbols)) < len(symbols):
         raise InputError("cell_taken", say("Two things are printed on one cell."))
     face = Face(None, None, drawn.walls, drawn.targets, drawn.diagonals)
-    return run_once(body, lambda: {"id": backend().sight.save_face(face)})
+    return run_once(body, lambda: {"id": backend().table.faces.save(face)})
 
 
 @routes.post("/api/position/sections")
@@ -54,15 +54,15 @@ def lay_sections() -> Response:
         raise notation.invalid("sections", names, "four face ids")
     board = Board.from_faces([_chosen_face(name, quarter) for quarter, name in enumerate(names)])
     asked = read_request(commands.Command, body)
-    return answer(backend().table.submit(replace(asked, command=commands.Correct(board=board))))
+    return answer(backend().submit(replace(asked, command=commands.Correct(board=board))))
 
 
 def _chosen_face(name: object, quarter: int) -> Face:
     """None keeps what lies there."""
-    sight = backend().sight
-    if name is None and (laid := sight.faces_on_board()):
+    table = backend().table
+    if name is None and (laid := table.faces_on_board()):
         return laid[quarter]
-    if isinstance(name, str) and (face := sight.faces().get(name)):
+    if isinstance(name, str) and (face := table.faces.known.get(name)):
         return face
     raise InputError("unknown_face", say("Choose a known face for each of the four sections."))
 
@@ -74,6 +74,6 @@ def read_photo() -> Response:
 
     def read() -> Json:
         with context().photos.slot():
-            return backend().sight.read_photo(request.get_data(), by)
+            return backend().table.uploads.read_photo(request.get_data(), by)
 
     return run_once(request.args, read)

@@ -26,13 +26,12 @@ def make_report() -> Response:
     pushes = tuple(read_pushes(moves)) if moves not in (None, "") else None
 
     def make() -> Json:
-        sight = backend().sight
+        reports = backend().table.reports
         with context().reports.slot():
-            made = (
-                sight.report_reading()
-                if is_misreading
-                else sight.report_showing(str(showing), success, pushes)
-            )
+            if isinstance(showing, str):
+                made = reports.of_showing(showing, success, pushes)
+            else:
+                made = reports.of_reading()
         return {**made, "file": f"/api/reports/{made['id']}", "preview": f"/api/reports/{made['id']}/preview"}
 
     return run_once(body, make)
@@ -40,7 +39,7 @@ def make_report() -> Response:
 
 @routes.get("/api/reports/<report_id>")
 def report_file(report_id: str) -> Response:
-    file = backend().sight.open_report(report_id)
+    file = backend().table.reports.open(report_id)
     if file is None:
         raise _no_report()
     return send_file(file, "application/zip", as_attachment=True, download_name=f"report-{report_id}.zip")
@@ -49,7 +48,7 @@ def report_file(report_id: str) -> Response:
 @routes.get("/api/reports/<report_id>/preview")
 def report_preview(report_id: str) -> Response:
     with context().reports.slot():
-        preview = backend().sight.preview_report(report_id)
+        preview = backend().table.reports.preview(report_id)
     if preview is None:
         raise _no_report()
     return send_file(BytesIO(preview), "image/webp")
@@ -65,6 +64,6 @@ def judge_film() -> Response:
 
     def judge() -> Json:
         with context().photos.slot():
-            return backend().sight.judge_film(cast(BinaryIO, request.stream))
+            return backend().table.uploads.judge_film(cast(BinaryIO, request.stream))
 
     return run_once(request.args, judge)
