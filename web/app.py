@@ -2,17 +2,15 @@
 
 import logging
 import mimetypes
-from gettext import NullTranslations
 
-from flask import Flask, Response, make_response, render_template, request
-from flask_babel import Babel, Domain
+from flask import Flask, Response, g, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from engine.errors import FaultError, InputError, RefereeError
 from web import limits
 from web.backend import Backend
 from web.context import Context, backend, context
-from web.guard import Guard, refuse_other_sites
+from web.guard import refuse_other_sites
 from web.idempotency import FirstAnswers
 from web.routes import BLUEPRINTS
 from web.translations import LANGUAGES, catalogue
@@ -31,23 +29,16 @@ _HEADERS = {
 }
 
 
-class _PoDomain(Domain):
-    """Flask-Babel by itself reads only compiled catalogues."""
-
-    def get_translations(self) -> NullTranslations:
-        return catalogue(client_language())
-
-
 def create_app(supplied: Backend) -> Flask:
     # Some systems map .js to text/plain, which browsers refuse for modules.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask(__name__)
-    app.extensions["referee"] = Context(supplied, Guard(supplied))
+    app.extensions["referee"] = Context(supplied)
     app.extensions["first_answers"] = FirstAnswers()
-    Babel(app, locale_selector=_choose_language).domain_instance = _PoDomain()
     for language in LANGUAGES:
         catalogue(language)  # Now, rather than in the middle of a round.
-    app.jinja_env.globals.update(language=client_language)
+    app.jinja_env.globals.update(language=client_language, _=_translate)
+    app.before_request(_choose_language)
     app.before_request(_check_request)
     app.after_request(_add_headers)
     app.register_error_handler(Exception, _refuse)
@@ -56,15 +47,14 @@ def create_app(supplied: Backend) -> Flask:
     return app
 
 
-def _choose_language() -> str:
+def _choose_language() -> None:
     accepted = [tag.lower().replace("_", "-").partition("-")[0] for tag, q in request.accept_languages if q]
-    wishes = [
-        request.args.get("language"),
-        request.cookies.get("language"),
-        *accepted,
-        backend().table.language,
-    ]
-    return next((wish for wish in wishes if wish in LANGUAGES), "en")
+    wishes = [request.args.get("language"), request.cookies.get("language"), *accepted]
+    g.language = next((wish for wish in wishes if wish in LANGUAGES), backend().table.language)
+
+
+def _translate(text: str) -> str:
+    return catalogue(client_language()).gettext(text)
 
 
 def _is_api() -> bool:

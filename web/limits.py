@@ -13,7 +13,7 @@ FRAME_SIDES = (240, 2560)  # pixels; the longest is 16:9 at the highest resoluti
 FRAMES_A_SECOND = 40  # the camera page sends 15 to 27
 
 THREADS = 48  # more than all the slow requests below together, so that a bid always finds one
-PHOTOS_AT_ONCE = 1
+UPLOADS_AT_ONCE = 1  # a photograph or a film, since a small Pi has memory for only one
 REPORTS_AT_ONCE = 2  # each holds up to 40 MB while it is made or previewed
 PICTURES_AT_ONCE = 24  # replays and camera views, which may have to wait until they are made
 FRAMES_AT_ONCE = 8  # the camera page has three under way, and a lost Wi-Fi leaves as many behind

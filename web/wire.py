@@ -2,11 +2,10 @@
 
 import json
 
-from flask import Response, request
-from flask_babel import get_locale
+from flask import Response, g, request
 
 from engine.errors import InputError, RefereeError
-from engine.notation import Json, read_object
+from engine.notation import Json, invalid, read_object
 from engine.phrases import Phrase, say
 from web import limits
 from web.translations import catalogue
@@ -40,17 +39,16 @@ def too_large(path: str) -> HttpError:
 
 
 def client_language() -> str:
-    return str(get_locale())
+    return g.language
 
 
-def encode(data: object, language: str, indent: int | None = None) -> bytes:
+def encode(data: object, language: str) -> bytes:
     def render(value: object) -> str:
         if isinstance(value, Phrase):
             return value.render(catalogue(language))
         raise TypeError(f"{type(value).__name__} has no JSON form")
 
-    separators = None if indent else (",", ":")
-    return json.dumps(data, default=render, separators=separators, indent=indent).encode()
+    return json.dumps(data, default=render, separators=(",", ":")).encode()
 
 
 def answer(data: object, status: int = 200) -> Response:
@@ -68,6 +66,12 @@ def read_body() -> Json:
     if _depth(body) > 10:
         raise InputError("invalid_json", say("The request is nested too deeply."))
     return dict(read_object(body, "The request"))
+
+
+def read_text(body: Json, name: str) -> str:
+    if not isinstance(value := body.get(name), str):
+        raise invalid(name, value, "text")
+    return value
 
 
 def require_upload() -> None:

@@ -171,5 +171,5 @@ def test_an_upload_that_is_no_picture_is_refused(client):
 
 
 def test_one_photograph_is_read_at_a_time(app, client):
-    with app.extensions["referee"].photos.slot():
+    with app.extensions["referee"].uploads.slot():
         assert refusal(client.post(limits.PHOTO_PATH, data=b"hello", headers=UPLOAD)) == (429, "busy")

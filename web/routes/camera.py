@@ -10,7 +10,7 @@ from engine.phrases import say
 from web.backend import Corners
 from web.context import backend, context
 from web.idempotency import run_once
-from web.wire import HttpError, client_language, read_body
+from web.wire import HttpError, client_language, read_body, read_text
 
 routes = Blueprint("camera", __name__, url_prefix="/api")
 
@@ -64,7 +64,5 @@ def _kept(fetch: Callable[[str], bytes | None], replay_id: str) -> BytesIO:
 @routes.post("/simulation")
 def simulate() -> Response:
     body = read_body()
-    action = body.get("action")
-    if not isinstance(action, str):
-        raise invalid("action", action, "text")
+    action = read_text(body, "action")
     return run_once(body, lambda: backend().simulate(action))

@@ -4,12 +4,12 @@ import hmac
 
 from flask import Blueprint, Response, request, url_for
 
-from engine.notation import Json, invalid, read_object
+from engine.notation import Json, read_object
 from engine.phrases import say
 from web.context import backend, context
 from web.guard import remember_code
 from web.idempotency import run_once
-from web.wire import HttpError, answer, read_body
+from web.wire import HttpError, answer, read_body, read_text
 
 routes = Blueprint("owner", __name__)
 
@@ -64,9 +64,7 @@ def set_pin() -> Response:
     def change() -> None:
         if access.has_pin or not guard.is_own_browser():
             guard.require_pin(body.get("pin"))
-        if not isinstance(body.get("new_pin"), str):
-            raise invalid("new_pin", body.get("new_pin"), "text")
-        access.set_pin(body["new_pin"])
+        access.set_pin(read_text(body, "new_pin"))
 
     return run_once(body, change)
 

@@ -9,7 +9,7 @@ from engine.notation import Json, invalid, read_flag
 from web import limits
 from web.context import backend, context
 from web.idempotency import run_once
-from web.wire import answer, read_body, require_upload
+from web.wire import answer, read_body, read_text, require_upload
 
 routes = Blueprint("phone_camera", __name__)
 
@@ -48,6 +48,4 @@ def receive_frame() -> Response:
 
 
 def _optional_text(body: Json, name: str) -> str | None:
-    if (value := body.get(name)) is None or isinstance(value, str):
-        return value
-    raise invalid(name, value, "text")
+    return None if body.get(name) is None else read_text(body, name)

@@ -73,7 +73,7 @@ def read_photo() -> Response:
     by = read_request(commands.Command, request.args).by
 
     def read() -> Json:
-        with context().photos.slot():
+        with context().uploads.slot():
             return backend().table.uploads.read_photo(request.get_data(), by)
 
     return run_once(request.args, read)

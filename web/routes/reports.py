@@ -63,7 +63,7 @@ def judge_film() -> Response:
     require_upload()
 
     def judge() -> Json:
-        with context().photos.slot():
+        with context().uploads.slot():
             return backend().table.uploads.judge_film(cast(BinaryIO, request.stream))
 
     return run_once(request.args, judge)
