@@ -1,24 +1,18 @@
 """Replaying reports. OpenCV is loaded only when one is opened."""
 
+import os
 from pathlib import Path
 
 from engine.errors import InputError
 from engine.notation import Json
 from referee.files.errors import unreadable
+from referee.files.text import first_bytes
 
 
 def is_report(path: str | Path) -> bool:
     """Whether this is meant as a report or a folder of them, by its name or its first bytes."""
-    path = Path(path)
-    try:
-        if path.is_dir() or path.suffix.lower() == ".zip":
-            return True
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(4) == b"PK\x03\x04"
-    except (OSError, ValueError):
-        return False
+    is_zip = Path(path).suffix.lower() == ".zip" or first_bytes(path, 4) == b"PK\x03\x04"
+    return is_zip or os.path.isdir(path)  # noqa: PTH112 (Path.is_dir would raise inside a closed folder)
 
 
 def reports_in(path: Path) -> list[Path]:

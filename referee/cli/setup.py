@@ -5,7 +5,7 @@ import getpass
 import sys
 from pathlib import Path
 
-from engine.errors import InputError, RefereeError
+from engine.errors import InputError
 from hardware.machine import is_raspberry_pi
 from referee.access.card import Card, table_card
 from referee.access.credentials import Credentials, check_pin_form
@@ -13,12 +13,8 @@ from referee.cli.output import add_json_flag, print_json
 from referee.cli.qr_code import print_qr_code
 from referee.cli.settings_flags import add_settings_flags, chosen_settings
 from referee.files.atomic import write_atomically
-from referee.settings import (
-    LANGUAGES,
-    ServerOptions,
-    Settings,
-    save_settings,
-)
+from referee.files.errors import writing
+from referee.settings import LANGUAGES, ServerOptions, Settings, save_settings
 from referee.settings.loading import read_language
 from referee.settings.places import find_settings_file, personal_file
 from referee.settings.syntax import Key, plain_name
@@ -60,7 +56,9 @@ def run(options: argparse.Namespace) -> int:
         credentials.renew_code()
 
     card = table_card(settings, credentials.table_code, settings.server.port)
-    card_file = _save(card, settings.server.data)
+    card_file = settings.server.data / "card.html"
+    with writing(card_file):
+        write_atomically(card_file, card.html())
     if options.json:
         print_json(
             {
@@ -115,15 +113,6 @@ def _ask_pin(has_one: bool) -> str | None:
             print(error)
         except EOFError:
             raise InputError("no_answer", "No PIN was given.") from None
-
-
-def _save(card: Card, folder: Path) -> Path:
-    path = folder / "card.html"
-    try:
-        write_atomically(path, card.html())
-    except OSError as error:
-        raise RefereeError("not_saved", f"{path} cannot be written: {error.strerror}.") from None
-    return path
 
 
 def _describe(card: Card, card_file: Path, settings: Settings, has_pin: bool) -> None:

@@ -17,6 +17,7 @@ from hardware.cameras.camera import Image
 from referee.camera.choice import falls_back_to_simulation, open_real_camera
 from referee.camera.status import DIM
 from referee.doctor.findings import Finding, Health
+from referee.files.errors import writing
 from referee.files.faces import load_faces
 from referee.settings import Settings
 from vision.reading.messages import advice_phrase, flaw_phrase
@@ -59,7 +60,10 @@ def check_seeing(settings: Settings, picture_file: Path | None = None) -> Iterat
     findings, reading = judge_picture(frame.image, settings.server.data)
     yield from findings
     if picture_file is not None:
-        _save(draw_reading(frame.image, reading) if reading else frame.image, picture_file)
+        image = draw_reading(frame.image, reading) if reading else frame.image
+        suffix = ".png" if picture_file.suffix.lower() == ".png" else ".jpg"
+        with writing(picture_file):
+            picture_file.write_bytes(cv2.imencode(suffix, image)[1].tobytes())
 
 
 def _watch(camera: Camera) -> tuple[list[float], Frame | None]:
@@ -134,12 +138,3 @@ def judge_picture(image: Image, data_folder: Path) -> tuple[list[Finding], Readi
 
 def _joined(sentences: list[Phrase]) -> Phrase:
     return reduce(lambda first, then: Phrase("{first} {then}", {"first": first, "then": then}), sentences)
-
-
-def _save(image: Image, path: Path) -> None:
-    try:
-        path.write_bytes(
-            cv2.imencode(".png" if path.suffix.lower() == ".png" else ".jpg", image)[1].tobytes()
-        )
-    except OSError as error:
-        raise InputError("not_saved", f"{path} cannot be written: {error.strerror}.") from None

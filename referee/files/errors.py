@@ -9,9 +9,9 @@ from engine.phrases import say
 EMPTY_FILE = say("The file is empty.")
 
 
-def unreadable(error: Exception, code: str = "unreadable_file") -> InputError:
+def unreadable(error: Exception) -> InputError:
     reason = getattr(error, "strerror", None) or error
-    return InputError(code, say("The file cannot be read: {reason}.", reason=str(reason)))
+    return InputError("unreadable_file", say("The file cannot be read: {reason}.", reason=str(reason)))
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from engine.errors import InputError
 from engine.phrases import say
 from hardware.machine import available_memory
 from referee.files.errors import EMPTY_FILE, unreadable
+from referee.files.text import first_bytes
 
 Source = str | os.PathLike[str] | bytes
 
@@ -72,17 +73,10 @@ class Picture:
     """How many of the file's pixels one of `image` spans: 1, 2 or 4."""
 
 
-def is_picture(path: str | os.PathLike[str]) -> bool:
+def is_picture(path: str | Path) -> bool:
     """Whether the file is meant as a picture, by its name or its first bytes. It may still be damaged."""
-    path = Path(path)
-    if Image.EXTENSION.get(path.suffix.lower()) in _FORMATS:
-        return True
-    # Only a plain file is opened: reading from a pipe would use up what the next reader needs.
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return _format_of(file.read(_SIGNATURE_BYTES)) is not None
-    return False
+    is_named_so = Image.EXTENSION.get(Path(path).suffix.lower()) in _FORMATS
+    return is_named_so or _format_of(first_bytes(path, _SIGNATURE_BYTES)) is not None
 
 
 def load_picture(source: Source) -> Picture:

@@ -1,7 +1,8 @@
-"""Text files, in the encodings that editors save them in."""
+"""Reading a bounded part of a file, and text in the encodings that editors save it in."""
 
 import json
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -27,3 +28,12 @@ def read_limited(path: str | Path, most_bytes: int) -> bytes:
             return file.read(most_bytes + 1)
     except OSError as error:
         raise unreadable(error) from error
+
+
+def first_bytes(path: str | Path, count: int) -> bytes:
+    """Empty unless it is a plain file that can be read. A pipe would lose what the next reader needs."""
+    with suppress(OSError, ValueError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return file.read(count)
+    return b""

@@ -9,7 +9,7 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
 from itertools import islice
@@ -34,7 +34,9 @@ from engine.pieces import Color, Direction
 from engine.rules import Rules
 from engine.verdict import Verdict
 from referee.files.errors import unreadable
-from referee.files.text import decode_text
+from referee.files.text import decode_text, first_bytes
+
+Pushes = tuple[tuple[Color, Direction], ...]
 
 SUFFIX = ".try"
 KIND = "ricochet-referee try"
@@ -68,7 +70,7 @@ class RecordedTry:
     doubt: Doubt | None = None
     begun_at: float | None = None
     """When the try's first robot moved, if the sightings may begin in an earlier showing."""
-    true_moves: tuple[tuple[Color, Direction], ...] | None = None
+    true_moves: Pushes | None = None
     """The slides that were really made, if someone has said so. They are for fitting, and never judged."""
 
     def judged(self) -> Verdict:
@@ -94,10 +96,14 @@ def try_bytes(recorded: RecordedTry) -> bytes:
     if recorded.begun_at is not None:
         heading["begun_at"] = recorded.begun_at
     if recorded.true_moves is not None:
-        heading["true_moves"] = ", ".join(f"{robot} {direction}" for robot, direction in recorded.true_moves)
+        heading["true_moves"] = pushes_text(recorded.true_moves)
     lines = (heading, *(sighting.to_json() for sighting in recorded.sightings))
     text = "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines)
     return gzip.compress(text.encode(), compresslevel=6, mtime=0)
+
+
+def pushes_text(moves: Pushes | None) -> str | None:
+    return None if moves is None else ", ".join(f"{robot} {direction}" for robot, direction in moves)
 
 
 def write_try(path: str | Path, recorded: RecordedTry) -> None:
@@ -106,15 +112,9 @@ def write_try(path: str | Path, recorded: RecordedTry) -> None:
 
 def is_try_file(path: str | Path) -> bool:
     """Whether the file is meant as an exported try, by its name or its first bytes. It may be damaged."""
-    path = Path(path)
-    try:
-        if path.suffix.lower() == SUFFIX or not path.is_file():
-            return path.suffix.lower() == SUFFIX
-        with path.open("rb") as file:
-            start = file.read(256)
-    except (OSError, ValueError):
-        return False
-    return start.startswith(_GZIP_MARK) or decode_text(start).lstrip().startswith("{")
+    start = first_bytes(path, 256)
+    looks_so = start.startswith(_GZIP_MARK) or decode_text(start).lstrip().startswith("{")
+    return looks_so or Path(path).suffix.lower() == SUFFIX
 
 
 def read_try(path: str | Path) -> RecordedTry:
@@ -129,7 +129,7 @@ def read_try(path: str | Path) -> RecordedTry:
         raise InputError("newer_try", "This try was exported by a newer release. Update the referee.")
     if type(heading.get("sightings")) is int and heading["sightings"] > MOST_SIGHTINGS:
         raise _too_large()
-    puzzle, rules = read_puzzle(heading.get("puzzle")), _read_rules(heading.get("rules"))
+    puzzle, rules = read_puzzle(heading.get("puzzle")), read_rules(heading.get("rules"))
     bid = None if heading.get("bid") is None else read_bid(heading["bid"])
     doubt = None if heading.get("doubt") is None else read_word(heading["doubt"], tuple(Doubt), '"doubt"')
     begun_at, true_moves = heading.get("begun_at"), heading.get("true_moves")
@@ -175,8 +175,8 @@ def _json_values(text: str) -> Iterator[Any]:
         at, longest = at + length, _LONGEST_SIGHTING
 
 
-def _read_rules(value: object) -> Rules:
-    rules: Mapping[str, Any] = read_object(value, '"rules"')
+def read_rules(value: object) -> Rules:
+    rules = read_object(value, '"rules"')
     return read_options({key: rules[key] for key in _RULES if key in rules}).rules
 
 

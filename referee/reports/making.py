@@ -22,14 +22,14 @@ from engine.phrases import say
 from engine.pushes import judge_pushes
 from engine.showings import verdict_for
 from engine.verdict import Outcome
-from referee.files.tries import try_bytes
+from referee.files.tries import Pushes, pushes_text, try_bytes
 from referee.loop.camera_link import CameraLink
 from referee.replays.animation import animated_webp
 from referee.replays.archive import RecordedShowing, ShowingArchive
 from referee.replays.footage import Crop
 from referee.replays.store import ReplayStore
-from referee.reports.report import Pushes, ReadingCase, Report, Ruling, ShowingCase, brief_reading_json
-from referee.reports.zip_file import SUFFIX, pushes_text, read_report_file, report_bytes
+from referee.reports.report import ReadingCase, Report, Ruling, ShowingCase, brief_reading_json
+from referee.reports.zip_file import SUFFIX, read_report_file, report_bytes
 from referee.settings import Settings
 
 REPORTS_BYTES = 100_000_000  # On the disk, of the reports that people asked for: five long ones.

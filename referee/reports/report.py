@@ -8,11 +8,10 @@ from typing import NamedTuple
 from calibration import BoardView
 from engine.board import Board, Puzzle
 from engine.notation import Json, board_json, chip_json, robots_json
-from engine.pieces import Chip, Color, Direction, Robots
+from engine.pieces import Chip, Robots
 from engine.rules import Rules
+from referee.files.tries import Pushes
 from vision.reading.table import Reading
-
-Pushes = tuple[tuple[Color, Direction], ...]
 
 
 class Ruling(NamedTuple):

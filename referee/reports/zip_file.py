@@ -7,7 +7,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,13 +17,12 @@ from PIL import Image
 from calibration import BoardView, CalibrationError
 from engine import notation
 from engine.errors import InputError
-from engine.game.options import read_options
 from engine.game.requests import read_bid
 from engine.notation import Json, invalid, read_flag, read_list, read_number, read_object
-from engine.rules import Rules
 from referee.files.errors import unreadable
 from referee.files.text import decode_text
-from referee.reports.report import Pushes, ReadingCase, Report, Ruling, ShowingCase, position_json
+from referee.files.tries import pushes_text, read_rules
+from referee.reports.report import ReadingCase, Report, Ruling, ShowingCase, position_json
 
 SUFFIX = ".zip"
 KIND = "ricochet-referee report"
@@ -57,10 +56,6 @@ def report_bytes(report: Report) -> bytes:
         for index, picture in enumerate(report.pictures):
             archive.writestr(_picture_name(index), picture)
     return content.getvalue()
-
-
-def pushes_text(moves: Pushes | None) -> str | None:
-    return None if moves is None else ", ".join(f"{robot} {direction}" for robot, direction in moves)
 
 
 def _showing_json(case: ShowingCase) -> Json:
@@ -137,14 +132,14 @@ def _read(folder: Traversable) -> Report:
 
 
 def _read_showing(manifest: Mapping[str, Any], pictures: int) -> ShowingCase:
-    ruled, rules = (read_object(manifest.get(key), f'"{key}"') for key in ("ruled", "rules"))
+    ruled = read_object(manifest.get("ruled"), '"ruled"')
     success, moves, bid = ruled.get("success"), ruled.get("moves"), manifest.get("bid")
     frames = [read_list(frame, "A frame") for frame in read_list(manifest.get("frames"), '"frames"')]
     if not 0 < len(frames) <= MOST_FRAMES or any(len(frame) != 2 for frame in frames):
         raise invalid('"frames"', frames, f"a list of 1 to {MOST_FRAMES} [time, picture]")
     return ShowingCase(
         notation.read_puzzle(manifest.get("puzzle")),
-        read_options({rule.name: rules[rule.name] for rule in fields(Rules) if rule.name in rules}).rules,
+        read_rules(manifest.get("rules")),
         None if bid is None else read_bid(bid),
         _read_time(manifest.get("begun_at")),
         tuple((_read_time(time), read_number(n, range(pictures), "A frame's picture")) for time, n in frames),
