@@ -163,7 +163,7 @@ class Service:
         changes_kind = bool(earlier.demo) != (settings.camera_source == "simulated")
         if changes_kind:
             folder = self.home if earlier.demo else self.home / SIMULATED_FOLDER
-            settings = replace(settings, server=replace(settings.server, data=folder))
+            settings = settings.with_server(data=folder)
         earlier.close()
         try:
             self._start_table(settings, earlier)

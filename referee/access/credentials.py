@@ -53,12 +53,11 @@ def check_pin_form(pin: str) -> None:
 class Credentials:
     """Made on first use. What `referee setup` changes holds at once, also for a running referee.
 
-    If the folder cannot be written, the code lasts only as long as this object, and `saved` is false.
+    If the folder cannot be written, the code lasts only as long as this object.
     """
 
     def __init__(self, data_folder: Path) -> None:
         self._path = data_folder / FILE_NAME
-        self.saved = True
         stored = _read(self._path)
         self._stored = stored or _Stored(_new_code())
         if stored is None:
@@ -67,7 +66,6 @@ class Credentials:
                 self._write(self._stored)
             except (OSError, RefereeError) as error:
                 log.warning("The table code will change at the next start: %s", error)
-                self.saved = False
 
     @property
     def table_code(self) -> str:
@@ -110,7 +108,7 @@ class Credentials:
             write_atomically(self._path, json.dumps({"format": FORMAT, **asdict(stored)}) + "\n")
         except OSError as error:
             raise RefereeError("not_saved", f"{self._path} cannot be written: {error.strerror}.") from None
-        self._stored, self.saved = stored, True
+        self._stored = stored
 
 
 def has_stored_pin(data_folder: Path) -> bool:

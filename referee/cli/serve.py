@@ -38,13 +38,13 @@ def run(options: argparse.Namespace) -> int:
     settings = _with_flags(chosen_settings(options), options)
     home = settings.server.data
     if settings.camera_source == "simulated" and options.data is None:
-        settings = replace(settings, server=replace(settings.server, data=home / SIMULATED_FOLDER))
+        settings = settings.with_server(data=home / SIMULATED_FOLDER)
     stop_signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         # Setting an event here could deadlock with the wait that the signal interrupts.
         signal.signal(number, lambda received, _: stop_signals.append(received))
     with Service(settings, require_code=options.require_code, home=home) as service:
-        print("\n".join(_greeting(settings, service, options.require_code)), flush=True)
+        print("\n".join(_greeting(settings, service)), flush=True)
         if settings.camera_source == "phone" and (links := service.access.join_urls("/camera")):
             print_qr_code(links[0])
         while not stop_signals and not service.stopping.wait(0.1):
@@ -69,19 +69,16 @@ def _with_flags(settings: Settings, options: argparse.Namespace) -> Settings:
     source = chosen_source(settings, options.camera)
     if falls_back_to_simulation(source):
         source = "simulated"
-    server = replace(
-        settings.server,
-        host=options.host or settings.server.host,
-        port=settings.server.port if options.port is None else options.port,
-    )
-    return replace(settings, camera_source=source, server=server)
+    host = options.host or settings.server.host
+    port = settings.server.port if options.port is None else options.port
+    return replace(settings, camera_source=source).with_server(host=host, port=port)
 
 
-def _greeting(settings: Settings, service: Service, require_code: bool) -> list[str]:
+def _greeting(settings: Settings, service: Service) -> list[str]:
     host, code = settings.server.host, service.access.table_code
     own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     phones = service.access.join_urls()
-    needs_code = require_code or (phones and own == host)
+    needs_code = service.require_code or (phones and own == host)
     lines = {
         "simulated": ["This is a simulated table: no camera is in use, and the players' hands are drawn."],
         "phone": ["The camera is a phone. Its QR code is on the page “Camera set-up”."],

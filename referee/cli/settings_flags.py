@@ -1,7 +1,6 @@
 """`--settings` and `--data`, for the commands that take them."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
 
 from referee.settings import Settings, load_settings
@@ -17,4 +16,4 @@ def add_settings_flags(parser: argparse.ArgumentParser) -> None:
 def chosen_settings(options: argparse.Namespace) -> Settings:
     """Load what the flags of `add_settings_flags` ask for."""
     settings = load_settings(options.settings)
-    return replace(settings, server=replace(settings.server, data=options.data or settings.server.data))
+    return settings.with_server(data=options.data) if options.data else settings

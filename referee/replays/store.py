@@ -65,12 +65,9 @@ class ReplayStore:
         """Wait up to `patience` seconds for a file that is on its way."""
         if coming := self._coming.get(name.split(".")[0]):
             coming.wait(patience)
-        file = self.open(name)
-        if file is None:
-            return None
-        with file, suppress(OSError):
-            # A power cut can leave a new file empty.
-            return file.read() or None
+        if file := self.open(name):
+            with file, suppress(OSError):
+                return file.read() or None  # A power cut can leave a new file empty.
         return None
 
     def open(self, name: str) -> BinaryIO | None:

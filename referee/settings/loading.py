@@ -1,13 +1,13 @@
 """Which settings there are, and the reading of a file into them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
-from engine.game.options import DEFAULT_OPTIONS, GameOptions, options_json, read_options
+from engine.game.options import DEFAULT_OPTIONS, options_json, read_options
 from hardware.cameras import CameraOptions, parse_source
 from hardware.errors import HardwareError
 from hardware.panel.options import SPI_PINS, BuzzerKind, Pins, SoundOptions, Volume
@@ -47,9 +47,8 @@ class Settings:
     game_table: Mapping[str, object] = field(default_factory=dict)
     """Only what `[game]` sets, checked and fit for `read_options`."""
 
-    @property
-    def game(self) -> GameOptions:
-        return read_options(self.game_table)
+    def with_server(self, **changes: Any) -> "Settings":
+        return replace(self, server=replace(self.server, **changes))
 
 
 def _read_format(value: object, name: str) -> None:

@@ -58,7 +58,7 @@ def test_a_pin_must_be_digits(tmp_path, pin):
 def test_a_damaged_file_is_set_aside(tmp_path, content):
     (tmp_path / "credentials.json").write_text(content)
     credentials = Credentials(tmp_path)
-    assert (len(credentials.table_code), credentials.has_pin, credentials.saved) == (8, False, True)
+    assert (len(credentials.table_code), credentials.has_pin) == (8, False)
     assert (tmp_path / "credentials.damaged-1").read_text() == content
 
 
@@ -72,6 +72,6 @@ def test_a_newer_file_is_left_alone(tmp_path):
 def test_without_a_disk_the_game_still_has_a_code(tmp_path):
     (tmp_path / "file").touch()
     credentials = Credentials(tmp_path / "file/data")
-    assert (len(credentials.table_code), credentials.saved) == (8, False)
+    assert len(credentials.table_code) == 8
     with pytest.raises(RefereeError, match="cannot be written"):
         credentials.set_pin("2468")

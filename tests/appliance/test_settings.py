@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from engine.game.options import DEFAULT_OPTIONS
+from engine.game.options import DEFAULT_OPTIONS, read_options
 from engine.rules import OFFICIAL
 from hardware.panel import Volume
 from referee.settings import Settings, SettingsError, load_settings, save_settings
@@ -67,14 +67,14 @@ def test_files_work_as_people_save_them(load, content):
     settings = load(content)
     assert (settings.language, settings.pins.button, settings.pins.seats) == ("fr", 4, (5, 6))
     assert (settings.sound.volume, settings.sound.speech) == (Volume.QUIET, True)
-    assert settings.game == replace(DEFAULT_OPTIONS, rules=OFFICIAL, hold_faults=True)
+    assert read_options(settings.game_table) == replace(DEFAULT_OPTIONS, rules=OFFICIAL, hold_faults=True)
 
 
 def test_the_original_shows_the_true_defaults_and_the_manual_has_every_key(load):
     uncommented = re.sub(r"(?m)^# (\w+ = )", r"\1", ORIGINAL)
     settings = load(uncommented)
     assert replace(settings, path=None, game_table={}) == Settings()
-    assert settings.game == DEFAULT_OPTIONS
+    assert read_options(settings.game_table) == DEFAULT_OPTIONS
     keys = {key for key in READERS if key[0] != "game"}
     assert keys - set(key_lines(uncommented)) == {("server", "data")}
     manual = (ROOT / "docs/settings.md").read_text("utf-8")

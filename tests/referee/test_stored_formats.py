@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from engine.faces import FACES
+from engine.game.options import read_options
 from engine.rules import OFFICIAL
 from referee.access.credentials import Credentials
 from referee.camera.corners import load_corners
@@ -24,7 +25,8 @@ def test_settings(stored):
     assert (settings.language, settings.camera_source, settings.server.port) == ("fr", "usb:1", 80)
     assert (settings.pins.seats, settings.pins.ring_pixels, settings.pins.bar) == ((5, 6), 24, ())
     assert (settings.sound.speech, settings.sound.volume) == (True, "quiet")
-    assert (settings.game.rules, settings.game.hourglass_seconds) == (OFFICIAL, 45)
+    game = read_options(settings.game_table)
+    assert (game.rules, game.hourglass_seconds) == (OFFICIAL, 45)
 
 
 def test_saving_settings_keeps_every_other_byte(stored):
