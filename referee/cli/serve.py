@@ -2,9 +2,11 @@
 
 import argparse
 import logging
+import os
 import signal
 import sys
 from dataclasses import replace
+from typing import NoReturn
 
 import cv2
 
@@ -32,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_settings_flags(parser)
 
 
-def run(options: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> NoReturn:
     logging.basicConfig(level=logging.WARNING, format="referee: %(message)s")
     tune_process()
     settings = _with_flags(chosen_settings(options), options)
@@ -49,7 +51,8 @@ def run(options: argparse.Namespace) -> int:
             print_qr_code(links[0])
         while not stop_signals and not service.stopping.wait(0.1):
             pass
-    return 0
+    # All is saved and closed. Python would still wait for a reading that is under way, for seconds on a Pi.
+    os._exit(0)
 
 
 def tune_process() -> None:

@@ -1,10 +1,8 @@
 """Workers within this process: on a thread of their own, or at once."""
 
-import threading
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
-from functools import partial
-from queue import SimpleQueue
+from concurrent import futures
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -12,29 +10,19 @@ Result = TypeVar("Result")
 _STOP_SECONDS = 2.5  # For which a running task is waited for, so that the referee stops within five.
 
 
-class ThreadWorker(Executor):
-    """Unlike a `ThreadPoolExecutor`, it does not keep the program from ending while a task runs on.
+class ThreadWorker(ThreadPoolExecutor):
+    """It is no daemon: Python aborts if it ends while such a thread is inside OpenCV.
 
     Its priority is not lowered: starved while it held the global lock, it would stall every other thread.
     """
 
     def __init__(self, job: str) -> None:
-        self._tasks: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
-        self._thread = threading.Thread(target=self._run, name=job, daemon=True)
-        self._thread.start()
-
-    def submit(self, task: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
-        future: Future[Result] = Future()
-        self._tasks.put((future, partial(task, *args, **kwargs)))
-        return future
+        super().__init__(1, job)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._tasks.put(None)
-        self._thread.join(_STOP_SECONDS if wait else 0)
-
-    def _run(self) -> None:
-        while task := self._tasks.get():
-            _complete(*task)
+        """Wait only briefly. A task that takes longer runs on."""
+        futures.wait([self.submit(lambda: None)], _STOP_SECONDS if wait else 0)
+        super().shutdown(wait=False, cancel_futures=True)
 
 
 class InlineWorker(Executor):
@@ -45,12 +33,8 @@ class InlineWorker(Executor):
 
     def submit(self, task: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
         future: Future[Result] = Future()
-        _complete(future, partial(task, *args, **kwargs))
+        try:
+            future.set_result(task(*args, **kwargs))
+        except Exception as error:
+            future.set_exception(error)
         return future
-
-
-def _complete(future: Future[Result], task: Callable[[], Result]) -> None:
-    try:
-        future.set_result(task())
-    except Exception as error:
-        future.set_exception(error)

@@ -3,6 +3,8 @@
 import json
 import shutil
 import socket
+import subprocess
+import sys
 import time
 from dataclasses import replace
 
@@ -224,6 +226,31 @@ def test_serve_ends_cleanly_when_it_is_told_to(tmp_path):
     with Served(tmp_path / "data", "--camera", "none") as served:
         assert served.state["phase"] == "setup"
     assert served.process.returncode == 0
+
+
+SERVE_BESIDE_ENDLESS_VISION = """
+import cv2, numpy, referee.cli, referee.workers
+
+def blur_for_ever():
+    while True:
+        cv2.blur(numpy.zeros((200, 200)), (9, 9))
+
+referee.workers.start_worker("reading").submit(blur_for_ever)
+referee.cli.main()
+"""
+
+
+def test_serve_ends_cleanly_while_a_worker_is_inside_opencv(tmp_path):
+    (settings := tmp_path / "settings.toml").touch()
+    flags = ["--camera", "none", "--port", "0", "--data", tmp_path, "--settings", settings]
+    command = [sys.executable, "-c", SERVE_BESIDE_ENDLESS_VISION, "serve", *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as serving:
+        try:
+            assert any("Ctrl+C" in line for line in serving.stdout)
+            serving.terminate()
+            assert (serving.communicate(timeout=60)[1], serving.returncode) == ("", 0)
+        finally:
+            serving.kill()
 
 
 @pytest.mark.parametrize(
