@@ -1,6 +1,7 @@
 """Changing single settings in a file, while keeping its comments and everything else."""
 
 import re
+import stat
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,9 @@ def save_settings(path: Path, changes: Mapping[Key, object]) -> Settings:
                 value = tomlkit.value(value) if _NO_QUOTES_NEEDED.fullmatch(value) else value.strip("\"'")
             _put(document, key, value)
         settings = settings_from_text(document.as_string(), path)
-        write_atomically(path.resolve(), document.as_string(), mode=0o644)
+        # An owner may have closed the file to others, since a stream's address can hold a password.
+        mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o644
+        write_atomically(path.resolve(), document.as_string(), mode)
     return settings
 
 

@@ -205,6 +205,13 @@ def test_the_data_folder_is_the_one_that_was_typed(load, tmp_path, encoding, fol
     assert (settings.server.data, settings.server.port) == (tmp_path / folder, 80)
 
 
+def test_saving_keeps_a_private_file_private(load):
+    path = load(SAMPLE.encode()).path
+    path.chmod(0o600)
+    save_settings(path, {("language",): "de"})
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
 def test_saving_replaces_nothing_but_a_plain_file(tmp_path):
     with pytest.raises(SettingsError, match="not a plain file"):
         save_settings(tmp_path, {("language",): "de"})
