@@ -24,17 +24,6 @@ FIXTURES = Path(__file__).with_name("fixtures") / "reports"
 """Reports in format 1, of the simulated table. Each must agree with its table."""
 
 
-@pytest.fixture
-def verify(capsys, monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path))
-
-    def run(*arguments):
-        status = main(["verify", *map(str, arguments), "--json"])
-        return status, *map(json.loads, capsys.readouterr().out.splitlines())
-
-    return run
-
-
 def changed(path, fixture="showing.zip", *, files=None, folder="", **fields):
     """A copy of a fixture with other fields in its manifest, and other files. None removes a file."""
     with zipfile.ZipFile(FIXTURES / fixture) as original:

@@ -10,7 +10,6 @@ import pytest
 from engine.errors import InputError
 from engine.pieces import Color, Direction
 from engine.rules import OFFICIAL
-from referee.cli import main
 from referee.files.tries import Doubt, RecordedTry, read_try, try_bytes, write_try
 from simulation.demonstrations import random_demonstration
 from tests.engine.judging.scripts import Script
@@ -20,17 +19,6 @@ from vision.reading.table import read_table
 
 TABLE = puzzle("red:C12 blue:N14", "red:J4", walls="C3S J4E")
 RECORDED = RecordedTry(TABLE, OFFICIAL, 3, tuple(Script(TABLE).play("red C16 C4 J4").sightings))
-
-
-@pytest.fixture
-def verify(capsys, monkeypatch, tmp_path):
-    monkeypatch.setenv("HOME", str(tmp_path))
-
-    def run(*arguments):
-        status = main(["verify", *map(str, arguments), "--json"])
-        return status, *map(json.loads, capsys.readouterr().out.splitlines())
-
-    return run
 
 
 @pytest.fixture(scope="module")
