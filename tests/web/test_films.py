@@ -1,23 +1,14 @@
-import cv2
-import numpy as np
 import pytest
 
-from engine.notation import board_json, robots_json
-from tests.support.camera_rig import easy_round, small_table
-from tests.support.videos import write_video
+from engine.notation import board_json, chip_json, robots_json
+from tests.support.films import chip_of, film_a_try
 from tests.web.tables import post, refusal, wait_until
 
 
 @pytest.fixture(scope="module")
 def filmed(tmp_path_factory):
-    """A try, filmed from the table's other side and with no chip in sight."""
-    table, path = small_table(), tmp_path_factory.mktemp("film") / "try.avi"
-    watch, plan = easy_round(table)
-    table.wait(0.5)
-    table.demonstrate(plan.steps, "continuous")
-    frames = map(table.frame, np.arange(0, table.busy_until + 1, 0.1))
-    write_video(path, [cv2.rotate(frame, cv2.ROTATE_180) for frame in frames], 10)
-    return watch.puzzle, plan.bid, path.read_bytes()
+    path = tmp_path_factory.mktemp("film") / "try.avi"
+    return *film_a_try(path), path.read_bytes()
 
 
 def upload(client, film):
@@ -25,9 +16,8 @@ def upload(client, film):
 
 
 def start_round(client, puzzle, robots):
-    chip = next(chip for cell, chip in puzzle.board.targets if cell == puzzle.goal.cell)
     post(client, "position", board=board_json(puzzle.board), robots=robots_json(robots))
-    post(client, "round", target={"color": chip.color, "shape": chip.shape})
+    post(client, "round", target=chip_json(chip_of(puzzle)))
 
 
 def test_an_uploaded_film_wins_the_chip_and_has_a_replay(client, service, filmed, tmp_path):
