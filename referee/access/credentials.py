@@ -124,15 +124,15 @@ def _read(path: Path) -> _Stored | None:
         if data["format"] > FORMAT:
             raise RefereeError("newer_format", f"{path} was written by a newer release. Upgrade the referee.")
         pin = None if data["pin"] is None else _PinHash(**data["pin"])
-        sound = re.fullmatch(r"[0-9A-Z]{6,}", data["table_code"]) and (pin is None or _is_sound(pin))
-        return _Stored(data["table_code"], pin) if sound else None
+        is_valid = re.fullmatch(r"[0-9A-Z]{6,}", data["table_code"]) and (pin is None or _is_valid(pin))
+        return _Stored(data["table_code"], pin) if is_valid else None
     except (FileNotFoundError, NotADirectoryError, ValueError, KeyError, TypeError, RecursionError):
         return None
     except OSError as error:
         raise RefereeError("bad_credentials", f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _is_sound(pin: _PinHash) -> bool:
+def _is_valid(pin: _PinHash) -> bool:
     return bool(re.fullmatch("[0-9a-f]{96}", pin.salt + pin.digest)) and pin.rounds in range(1, 10**7)
 
 

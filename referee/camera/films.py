@@ -1,7 +1,5 @@
 """Judges an uploaded film of one try, for a table that has no live camera."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The watcher at a live table: it runs on a worker, so that frames reach the tracker without waiting."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, Future

@@ -3,8 +3,6 @@
 The file is gzipped JSON lines: a heading, then one sighting a line. Unzipped, it is read just as well.
 """
 
-from __future__ import annotations
-
 import gzip
 import json
 import re
@@ -135,8 +133,6 @@ def read_try(path: str | Path) -> RecordedTry:
     begun_at, true_moves = heading.get("begun_at"), heading.get("true_moves")
     if begun_at is not None and type(begun_at) not in (int, float):
         raise invalid('"begun_at"', begun_at, "a number of seconds")
-    if true_moves is not None and not isinstance(true_moves, str):
-        raise invalid('"true_moves"', true_moves, 'text such as "red up, blue left"')
     sightings = tuple(map(Sighting.from_json, islice(values, MOST_SIGHTINGS + 1)))
     if len(sightings) > MOST_SIGHTINGS:
         raise _too_large()

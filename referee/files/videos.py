@@ -1,7 +1,5 @@
 """Video files as phones make them: turned, large, at any or a varying frame rate, and sometimes cut off."""
 
-from __future__ import annotations
-
 import stat
 from collections.abc import Iterator
 from itertools import islice

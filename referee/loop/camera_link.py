@@ -35,16 +35,18 @@ class CameraLink:
         self.start_findings: Findings | None = None
         """The last reading before the open round's first showing."""
         self._source, self._archive = source_kind(settings.camera_source), archive
-        self._frame_loop = camera and FrameLoop(
-            camera,
-            inbox.post,
-            settings.server.data,
-            archive.store,
-            archive=archive,
-            faces=lambda: faces.known,
-            clock=inbox.clock,
-            own_clock=isinstance(camera, SimulatedCamera),
-        )
+        self._frame_loop: FrameLoop | None = None
+        if camera:
+            self._frame_loop = FrameLoop(
+                camera,
+                inbox.post,
+                settings.server.data,
+                archive.store,
+                archive=archive,
+                faces=lambda: faces.known,
+                clock=inbox.clock,
+                own_clock=isinstance(camera, SimulatedCamera),
+            )
 
     def start(self) -> None:
         if self._frame_loop:

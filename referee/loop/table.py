@@ -40,6 +40,7 @@ class Table:
     """Open from its creation, and running from `start`, until `close`. Its settings never change."""
 
     loop: GameLoop
+    panel: Panel
     reports: Reports
 
     def __init__(

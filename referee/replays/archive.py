@@ -1,7 +1,5 @@
 """The records of the latest showings, from which replays, exports and reports are made."""
 
-from __future__ import annotations
-
 import logging
 import math
 import time
@@ -22,7 +20,7 @@ from referee.replays.store import ReplayStore
 MOST_FOOTAGE_BYTES = 40_000_000  # In memory: the last three or four showings.
 MOST_RECORDS = 12  # Two rounds of a large table.
 _CLOSING_SECONDS = 1.0  # For which replays are still drawn in full when the referee stops.
-_PATIENCE = 10.0  # Seconds. A page asks for the replay as soon as it hears the verdict, before it is made.
+_WAIT_SECONDS = 10.0  # A page asks for the replay as soon as it hears the verdict, before it is made.
 
 log = logging.getLogger(__name__)
 
@@ -78,10 +76,10 @@ class ShowingArchive:
         return self._records.get(showing_id)
 
     def replay(self, showing_id: str) -> bytes | None:
-        return self.store.get(f"{showing_id}.webp", _PATIENCE)
+        return self.store.get(f"{showing_id}.webp", _WAIT_SECONDS)
 
     def exported_try(self, showing_id: str) -> bytes | None:
-        return self.store.get(showing_id + SUFFIX, _PATIENCE)
+        return self.store.get(showing_id + SUFFIX, _WAIT_SECONDS)
 
     def put(self, record: RecordedShowing) -> None:
         showing = record.showing

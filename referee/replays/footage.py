@@ -1,7 +1,5 @@
 """The frames of a showing, unmarked, and cropped to the board and its margin."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Keeps the latest frames of a round in memory, and cuts each showing's record out of them."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections import deque

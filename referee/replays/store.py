@@ -61,10 +61,10 @@ class ReplayStore:
     def complete(self, stem: str) -> None:
         self._coming.pop(stem, Event()).set()
 
-    def get(self, name: str, patience: float = 0) -> bytes | None:
-        """Wait up to `patience` seconds for a file that is on its way."""
+    def get(self, name: str, timeout: float = 0) -> bytes | None:
+        """Wait up to `timeout` seconds for a file that is on its way."""
         if coming := self._coming.get(name.split(".")[0]):
-            coming.wait(patience)
+            coming.wait(timeout)
         if file := self.open(name):
             with file, suppress(OSError):
                 return file.read() or None  # A power cut can leave a new file empty.

@@ -1,7 +1,5 @@
 """Makes reports at a running table, and keeps their files. Nothing here sends anything anywhere."""
 
-from __future__ import annotations
-
 import math
 import platform
 import secrets

@@ -1,7 +1,5 @@
 """Runs a report through today's vision and judge, and says whether they agree with the table."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from enum import StrEnum
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """What a report holds. It has no names and no sound."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

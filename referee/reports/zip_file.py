@@ -1,7 +1,5 @@
 """A report's file: a zip of `report.json`, the pictures and the exported try. It is also read unzipped."""
 
-from __future__ import annotations
-
 import io
 import json
 import zipfile

@@ -30,10 +30,9 @@ def test_the_board_is_read_from_an_mjpeg_stream(tmp_path):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Stream) as camera:
         Thread(target=camera.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{camera.server_port}/Video"
         try:
-            with Served(
-                tmp_path / "data", "--camera", f"http://127.0.0.1:{camera.server_port}/Video"
-            ) as served:
+            with Served(tmp_path / "data", "--camera", address) as served:
                 wait_until(lambda: served.state["board"])
                 state = served.state
         finally:
