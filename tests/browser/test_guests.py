@@ -63,7 +63,7 @@ def test_a_game_that_was_deleted_since_the_list_was_loaded_says_so(laid_room):
     history = room.screen("/history")
     history.shows("Game 1")
     history.page.route(re.compile(r"/api/history\?"), lambda route: route.abort())  # The list stays as it is.
-    room.service.history.delete_history()
+    room.service.table.history.delete_history()
     history.page.get_by_text("Game 1").click()
     history.shows("This game has been deleted.")
 
