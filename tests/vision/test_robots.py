@@ -1,11 +1,16 @@
+from dataclasses import replace
+from random import Random
+
 import cv2
 import numpy as np
 import pytest
 
 from engine.notation import robots_json
 from engine.pieces import ROBOT_COLORS, Color
+from simulation.renderer import Renderer, random_setting
 from simulation.stills import random_still
 from simulation.things import CARD, Marker, Robot
+from tests.support.readings import wrong_parts
 from tests.vision.tables import ROBOTS, photograph, read, renderer, standing
 from vision.reading.detections import Detection
 from vision.reading.robots import assign_colors
@@ -128,3 +133,17 @@ def test_neighbours_in_a_steep_view_have_no_third_robot_between_them(seed):
     image, truth = random_still(seed)
     reading = read_table(image)
     assert (robots_json(reading.robots), reading.unsure) == (truth["robots"], frozenset())
+
+
+def test_a_half_hidden_silver_robot_is_not_surely_absent():
+    image, truth = random_still(70054)
+    reading = read_table(image)
+    assert wrong_parts(reading, truth) <= reading.unsure <= {"black"}
+
+
+def test_a_robot_whose_foot_is_behind_another_is_unsure_in_a_very_steep_view():
+    setting = random_setting(Random(5))
+    table = Renderer(replace(setting, look=replace(setting.look, silver=True)))
+    in_front = {**ROBOTS, Color.BLUE: (14, 11)}
+    reading = read([*standing(in_front), Robot(Color.BLACK, 14.45, 12.55)], table)
+    assert reading.unsure & set(ROBOT_COLORS) == {"black"}

@@ -17,8 +17,11 @@ STEEPEST_LEARNT = 3.0  # Past this lean the network misplaces the foot.
 _ROBOT_WIDTH = 0.68  # Cells: the least distance between two feet, allowing for error.
 _SCATTERED = 0.22  # Cells of spread from which a detection has no one place.
 _PLAIN = 0.05  # The chance of no robot, for a plain one.
+_MOSTLY = 0.6  # The chance from which a colour is a detection's own.
 _BEHIND = 1.35  # Cells from a foot to that of a robot hidden behind it.
 _HIDDEN_FOOT_ERROR = 0.08  # Cells.
+_VERY_STEEP = 2.0  # The lean from which the network puts a hidden foot up to a cell too far back.
+_LOST_FOOT_ERROR = 0.25  # Cells: so much that no cell is sure.
 
 # The closer looks: shifted, turned and mirrored a little, so that their disagreement shows doubt.
 _SHIFTS = 0.09 * turned_axes(np.arange(8) * 3 * np.pi / 4)[:, :, 0]
@@ -56,7 +59,8 @@ def detect_robots(flat: FlatBoard, points: np.ndarray) -> tuple[list[Detection],
         return [], scan.covered
     detections = _detect_closely(flat, feet)
     detections += _hidden_behind(flat, detections)
-    return [detection for detection in detections if not _is_duplicate(detection, detections)], scan.covered
+    distinct = [detection for detection in detections if not _is_duplicate(detection, detections)]
+    return [_doubted_if_behind(flat, detection, distinct) for detection in distinct], scan.covered
 
 
 def _detect_closely(flat: FlatBoard, points: np.ndarray) -> list[Detection]:
@@ -89,13 +93,35 @@ def _hidden_behind(flat: FlatBoard, detections: list[Detection]) -> list[Detecti
     return found
 
 
+def _doubted_if_behind(flat: FlatBoard, detection: Detection, detections: list[Detection]) -> Detection:
+    """With a wide spread, if another robot's body hides its foot in a very steep view."""
+    lean = complex(*flat.camera.lean(detection.foot))
+    if abs(lean) < _VERY_STEEP:
+        return detection
+    for front in filter(_is_plain, detections):
+        # The real part is the height at which the line of sight to the foot passes the robot in front.
+        passing = complex(*(detection.foot - front.foot)) / lean
+        if 0 < passing.real < 1 and abs(passing.imag * lean) < _ROBOT_WIDTH / 2:
+            return detection._replace(spread=max(detection.spread, _LOST_FOOT_ERROR))
+    return detection
+
+
 def _is_duplicate(detection: Detection, detections: list[Detection]) -> bool:
-    """Whether it is only the average of patches between two robots, some of which found each."""
-    plain = [
-        f for f in detections if f.spread < detection.spread / 2 and f.chances[RobotOutput.NO_ROBOT] < _PLAIN
-    ]
+    """Whether it is only the average of patches between two robots, some of which found each.
+
+    If it mostly shows a colour that no sharper detection has, it is all that is seen of a half-hidden robot.
+    """
+    sharper = [other for other in detections if other.spread < detection.spread]
+    color = detection.chances[: RobotOutput.NO_ROBOT].argmax()
+    if detection.chances[color] > _MOSTLY and all(other.chances[color] < _MOSTLY for other in sharper):
+        return False
+    plain = [other for other in sharper if _is_plain(other) and other.spread < detection.spread / 2]
     room = _ROBOT_WIDTH + (detection.spread if detection.spread > _SCATTERED else 0)
     return any(np.linalg.norm(detection.foot - other.foot) < room for other in plain)
+
+
+def _is_plain(detection: Detection) -> bool:
+    return bool(detection.chances[RobotOutput.NO_ROBOT] < _PLAIN)
 
 
 def _run_network(flat: FlatBoard, points: np.ndarray, views: np.ndarray) -> _Outputs:
