@@ -58,8 +58,20 @@ def test_the_vortex_chip_that_is_only_off_centre_is_unsure():
     [(45, 0.9, 8, True), (45, 0.55, 8, False), (120, 0.55, 8, True), (120, 0.9, 0, False)],
 )
 def test_a_swirl_with_smeared_colours_must_be_turned_farther(turn, focus, blue, is_sure):
-    chance = VortexSeen(turn, strength=25, iris=1, focus=focus, blue=blue).chance_of_chip
+    chance = VortexSeen(turn, strength=25, iris=1, focus=focus, blue=blue, bright_turn=turn).chance_of_chip
     assert chance > 0.9 if is_sure else 0.1 < chance < 0.5
+
+
+@pytest.mark.parametrize("degrees", [-40, 90])
+def test_a_print_whose_colours_alone_have_moved_is_not_taken_for_the_chip(degrees):
+    """As under heavy compression, which keeps the brightness."""
+
+    def with_the_prints_brightness(image, _):
+        mixed = cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb)
+        mixed[..., 0] = cv2.cvtColor(photograph(standing())[0], cv2.COLOR_BGR2GRAY)
+        image[:] = cv2.cvtColor(mixed, cv2.COLOR_YCrCb2BGR)
+
+    assert read_chip(on_the_vortex(degrees), with_the_prints_brightness) == (None, True)
 
 
 @pytest.mark.parametrize("quarters", range(4))
