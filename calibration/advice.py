@@ -34,9 +34,8 @@ _BURNT = 250  # Grey level of the floor.
 _FEWEST_CELLS = 5  # In glare, to be worth a word.
 _IN_STEP_WITH_BANDS = 0.5  # A correlation.
 _DETAIL = 32  # Pixels a cell.
-_EDGES = np.array(
-    [point for point in point_grid(*[np.arange(0, SIZE + 1, 2)] * 2) if not (point % SIZE).all()]
-)
+_CROSSINGS = point_grid(*[np.arange(0, SIZE + 1, 2)] * 2)
+_EDGES = _CROSSINGS[(_CROSSINGS % SIZE == 0).any(axis=1)]
 
 
 @dataclass(frozen=True)
@@ -83,11 +82,8 @@ def _on_picture(image: Image, view: BoardView) -> Iterator[Advice]:
     cells, pixels = cells[judged].astype(np.float32), pixels[judged]
     brightness = np.median(cells[:, 4:-4:2, 4:-4:2], axis=(1, 2))
     usual = np.median(brightness)
-    if usual < _DARK:
-        yield Advice("too_dark")
-        return
-    if usual >= _BURNT:
-        yield Advice("too_bright")
+    if not _DARK <= usual < _BURNT:
+        yield Advice("too_dark" if usual < _DARK else "too_bright")
         return
     if _shows_bands(to_grey(image), pixels, brightness):
         yield Advice("flicker")  # Its bands would pass for glare and shadow.

@@ -77,17 +77,17 @@ def line_offset(cell: Array) -> Array:
     return np.array(offsets)
 
 
-def walls_through_middles(grey: Array) -> Array:
-    """For x and y, whether a board's walls run through its cells, as they do if it is half a cell off."""
+def walls_through_middles(grey: Array) -> bool:
+    """Whether a board's walls run through its cells, as they do if it is half a cell off."""
     floor = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
     dark = (grey < _WALL_SHADE * floor).astype(np.uint8)
-    through = []
     for way in (dark, np.ascontiguousarray(dark.T)):
         upright = cv2.erode(way, np.ones((CELL - 3, 1), np.uint8))
         by_column = by_cell(upright).sum(axis=(0, 1, 2), dtype=int)
         in_middle = by_column[CELL // 4 : -CELL // 4].sum()
-        through.append(in_middle > 2 * (by_column.sum() - in_middle) + CELL)
-    return np.array(through)
+        if in_middle > 2 * (by_column.sum() - in_middle) + CELL:
+            return True
+    return False
 
 
 def symmetric(cell: Array) -> Array:

@@ -50,7 +50,7 @@ def refusal_code(pyramid: Pyramid, board_parts: Sequence[Lattice], other_pattern
     if sections and 2 * len(sections) >= len(large):
         return "loose_sections" if _lie_apart(sections) else "partial_board"
     is_blurred = _is_blurred(grey)
-    if not is_blurred and any(_is_another_board(each, area) for each in [*board_parts, *other_patterns]):
+    if not is_blurred and any(_is_another_board(each, area) for each in solid):
         return "other_game"
     if (grey > _BURNT).mean() > _BURNT_SHARE:
         return "too_bright"
@@ -73,13 +73,12 @@ def _smear_at(pyramid: Pyramid, lattice: Lattice) -> float:
     middle = np.argwhere(lattice.found).mean(axis=0)[::-1]
     step = lattice.grid.cell_pixels(middle) / CELL
     square = (np.indices((SIZE * CELL,) * 2)[::-1].transpose(1, 2, 0) - HALF * CELL) * step
-    return smear_length(
-        pyramid.sample((square + lattice.grid.to_image(middle[None])).astype(np.float32), step)
-    )
+    pixels = square + lattice.grid.to_image(middle[None])
+    return smear_length(pyramid.sample(pixels.astype(np.float32), step))
 
 
 def _has_our_print(lattice: Lattice) -> bool:
-    floor = cv2.morphologyEx(lattice.found.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3))) > 0
+    floor = lattice.floor
     # The floor is of one shade, unlike a chessboard.
     steps = np.abs(np.diff(np.log(cell_brightness(lattice.grey) + 1)))[floor[:, 1:] & floor[:, :-1]]
     is_even = np.mean(steps < _EVEN_STEP) > 0.6
@@ -106,11 +105,9 @@ def _count_walls(picture: Array, floor: Array) -> int:
 def _lie_apart(parts: Sequence[Lattice]) -> bool:
     """Whether the parts add up to a whole board, but spread over more room than one takes."""
     grid = max(parts, key=lambda part: part.found.sum()).grid
-    floors = [
-        cv2.morphologyEx(part.found.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2))) for part in parts
-    ]
     cells = np.zeros((0, 2))
-    for part, floor in zip(parts, floors, strict=True):
+    for part in parts:
+        floor = cv2.morphologyEx(part.found.astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2)))
         found = grid.to_cells(part.grid.to_image(np.argwhere(floor)[:, ::-1] + 0.5))
         is_new = (np.linalg.norm(found[:, None] - cells, axis=2) > 0.6).all(axis=1)
         cells = np.vstack([cells, found[is_new]])
@@ -124,7 +121,7 @@ def _is_another_board(lattice: Lattice, picture_area: int) -> bool:
     """A large grid that ends within the picture, or a chequer of few squares. Cloth and tiles run on."""
     found = lattice.found.astype(np.uint8)
     share = _area(lattice) / picture_area
-    if not _is_solid(lattice) or share < _SMALLEST_BOARD_SHARE:
+    if share < _SMALLEST_BOARD_SHARE:
         return False
     around = cv2.dilate(found, None, iterations=2) > found
     has_edges = around.any() and lattice.visible[around].mean() > 0.7 and share < _LARGEST_BOARD_SHARE

@@ -5,12 +5,8 @@ class CalibrationError(ValueError):
     """A `code` for programs, and an English sentence with the cause and the cure."""
 
     def __init__(self, code: str, message: str) -> None:
-        super().__init__(code, message)
+        super().__init__(message)
         self.code = code
-        self.message = message
-
-    def __str__(self) -> str:
-        return self.message
 
 
 class NoBoardError(CalibrationError):

@@ -63,14 +63,6 @@ class Grid:
         return float(np.sqrt(abs(np.linalg.det([east - at, south - at]))))
 
 
-@dataclass(frozen=True)
-class Fit:
-    grid: Grid
-    sections: Array
-    errors: Array
-    """How far each point is from its place, in cells."""
-
-
 def fit_pieces(grid: Grid, ideal: Array, pixels: Array, pieces: Array) -> Grid:
     """Improve `grid` so that the `ideal` points fall on `pixels`. Each piece may lie a little aside."""
     labels, sizes = np.unique(pieces, return_counts=True)
@@ -80,12 +72,14 @@ def fit_pieces(grid: Grid, ideal: Array, pixels: Array, pieces: Array) -> Grid:
     return _fit(grid, ideal, pixels, 1.0, modes, np.repeat(spreads, 2))[0]
 
 
-def fit_sections(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> Fit:
-    """The same for points of a placed board. `trust` weighs each point's x and y."""
-    grid, amounts, misses = _fit(
-        grid, ideal, pixels, trust, _section_slopes(ideal), np.tile(_SECTION_SPREADS, 4)
-    )
-    return Fit(grid, _section_maps(amounts), np.linalg.norm(misses, axis=1))
+def fit_sections(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> tuple[Grid, Array, Array]:
+    """The same for points of a placed board. `trust` weighs each point's x and y.
+
+    Also returns the sections' affine maps, and how far each point is from its place, in cells.
+    """
+    spreads = np.tile(_SECTION_SPREADS, 4)
+    grid, amounts, misses = _fit(grid, ideal, pixels, trust, _section_slopes(ideal), spreads)
+    return grid, _section_maps(amounts), np.linalg.norm(misses, axis=1)
 
 
 def fit_lines(grid: Grid, ideal: Array, pixels: Array, trust: Array) -> tuple[Grid, Array]:

@@ -93,10 +93,11 @@ class BoardFollower:
 
     def _track(self, image: Image) -> bool:
         homography = self.view.homography
-        if self._frame % _FULL_CHECK_PERIOD and _is_still(
-            self._landmarks.measure(image, homography, _QUICK_CHECK_LANDMARKS)
-        ):
-            return True
+        if self._frame % _FULL_CHECK_PERIOD:
+            few = self._landmarks.measure(image, homography, _QUICK_CHECK_LANDMARKS)
+            # One landmark may differ, as a robot that is being nudged does.
+            if _count_still(few) >= max(_FEWEST_TO_GO_ON, len(few.offsets) - 1):
+                return True
         settled = self._align(image, homography)
         if settled is None and _is_due(self.lost_frames + 1, 1, _JUMP_PERIOD):
             jump = find_jump(self._thumbnail, thumbnail(self.view, image))
@@ -112,9 +113,7 @@ class BoardFollower:
             if len(shifts.places) < _FEWEST_TO_GO_ON:
                 return None
             move, agreeing, size = _common_move(shifts)
-            if not step and (np.abs(shifts.offsets).max(axis=1) < _STILL).sum() > _STILL_SHARE * len(
-                agreeing
-            ):
+            if not step and _count_still(shifts) > _STILL_SHARE * len(agreeing):
                 size = 0
             if size >= _STILL or step:
                 homography = homography @ move
@@ -148,9 +147,8 @@ class BoardFollower:
         fitted = refine(Pyramid(image), self.view)
         if fitted is not None and fitted.is_uncovered:
             change = np.abs(self.view.to_board(fitted.view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max()
-            self._set_reference(
-                fitted.view.with_camera(self.view.camera) if change > _WORTH_REFITTING else self.view, image
-            )
+            view = fitted.view.with_camera(self.view.camera) if change > _WORTH_REFITTING else self.view
+            self._set_reference(view, image)
 
     def _search(self, image: Image) -> None:
         try:
@@ -178,10 +176,8 @@ def _is_due(frames: int, first: int, period: int) -> bool:
     return frames >= first and (frames % period == 0 or (frames < period and frames.bit_count() == 1))
 
 
-def _is_still(shifts: Shifts) -> bool:
-    """One landmark may differ, as a robot that is being nudged does."""
-    still = int((np.abs(shifts.offsets).max(axis=1) < _STILL).sum())
-    return still >= max(_FEWEST_TO_GO_ON, len(shifts.offsets) - 1)
+def _count_still(shifts: Shifts) -> int:
+    return int((np.abs(shifts.offsets).max(axis=1) < _STILL).sum())
 
 
 def _common_move(shifts: Shifts) -> tuple[Array, Array, float]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ Array = NDArray[Any]
 
 SIZE = 16
 HALF = SIZE // 2
+CENTRE = slice(HALF - 1, HALF + 1)
+"""The rows, and the columns, of the centre plate."""
 BOARD_CORNERS = np.array([[0, 0], [SIZE, 0], [SIZE, SIZE], [0, SIZE]], float)
 OUTWARDS = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]])
 """From the north, east, south and west sides."""
@@ -58,7 +60,7 @@ def is_inside(pixels: Array, size: tuple[int, int]) -> Array:
 
 
 def dense_map(
-    to_pixels: Callable[[Array], Array], start: ArrayLike, size: tuple[int, int], pixels_per_cell: int
+    to_pixels: Callable[[Array], Array], start: Sequence[float], size: tuple[int, int], pixels_per_cell: int
 ) -> Array:
     """A map for `cv2.remap` of `size` pixels, whose top left edge is the board point `start`.
 
@@ -66,9 +68,7 @@ def dense_map(
     """
     step = -(-pixels_per_cell * 2 // 3)
     columns, rows = (-(-length // step) + 2 for length in size)
-    mesh = (point_grid(np.arange(columns), np.arange(rows)) - 0.5) * (step / pixels_per_cell) + np.asarray(
-        start
-    )
+    mesh = (point_grid(np.arange(columns), np.arange(rows)) - 0.5) * (step / pixels_per_cell) + start
     coarse = np.clip(to_pixels(mesh), -3e4, 3e4).astype(np.float32).reshape(rows, columns, 2)
     fine = cv2.resize(coarse, (columns * step, rows * step))
     return fine[step : step + size[1], step : step + size[0]]

@@ -57,15 +57,19 @@ class Lattice:
         cell = by_cell(self.grey)[self.found].mean(axis=0)
         return bool(cell.std() > _BOLD_CONTRAST * cell.mean())
 
+    @property
+    def floor(self) -> Array:
+        """The found cells, and those between them: walls spoil the match of the cells beside them."""
+        return cv2.morphologyEx(self.found.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)) > 0
+
     def explains(self, seed: Seed) -> bool:
         """Whether the seed repeats as this lattice does at that place, or would if it ran on."""
         with np.errstate(all="ignore"):
             cells = self.grid.to_cells(np.vstack([seed.centre, seed.centre + seed.steps.T]))
             steps = cells[1:] - cells[0]
             area = abs(np.linalg.det(steps.round()))
-            return bool(
-                np.abs(steps - steps.round()).max() < 0.1 and 0.5 < area < (9 if self.is_bold else 1.5)
-            )
+            are_whole = np.abs(steps - steps.round()).max() < 0.1
+            return bool(are_whole and 0.5 < area < (9 if self.is_bold else 1.5))
 
 
 def grow(pyramid: Pyramid, seed: Seed) -> Lattice | None:
@@ -93,11 +97,8 @@ def _grow_from(pyramid: Pyramid, grid: Grid, *, may_widen: bool) -> Lattice | No
         lattice = Lattice(grid, grey, cell, visible, found)
         ideal = np.argwhere(found)[:, ::-1] + 0.5
         better = fit_pieces(grid, ideal, grid.to_image(ideal + matches.offsets[found]), pieces[found])
-        if (
-            may_widen
-            and stride in _WIDENING_STRIDES
-            and (steps := whole_cell_steps(detail, found)) is not None
-        ):
+        steps = whole_cell_steps(detail, found) if may_widen and stride in _WIDENING_STRIDES else None
+        if steps is not None:
             wider = better.from_origin(ideal.mean(axis=0)).in_steps(steps)
             return _grow_from(pyramid, _on_the_lines(wider, _cell_at_origin(pyramid, wider)), may_widen=False)
         low, high = ideal.min(axis=0).astype(int), ideal.max(axis=0).astype(int) + 1
@@ -138,10 +139,8 @@ def _single_cell(pyramid: Pyramid, seed: Seed) -> tuple[Grid, Array]:
     for _ in range(2):
         repeats = {half: (cell * np.roll(cell, half, (1, 0))).sum() for half in _HALVINGS}
         half = max(repeats, key=lambda half: repeats[half])
-        if (
-            repeats[half] < _REPEATS_WITHIN * (cell * cell).sum()
-            or grid.cell_pixels(np.zeros(2)) < _FEWEST_PIXELS
-        ):
+        is_single = repeats[half] < _REPEATS_WITHIN * (cell * cell).sum()
+        if is_single or grid.cell_pixels(np.zeros(2)) < _FEWEST_PIXELS:
             break
         grid = grid.in_steps(_HALVINGS[half])
         cell = _cell_at_origin(pyramid, grid)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.geometry import Array, Image, is_inside, point_grid, section_of, transform
+from calibration.geometry import Array, Image, is_inside, point_grid, transform
 from calibration.pyramid import to_grey
 from calibration.view import BoardView
 
@@ -42,9 +42,7 @@ class Shifts:
 class Landmarks:
     def __init__(self, view: BoardView, image: Image) -> None:
         self._lens = view.lens
-        spots = _corners_of_print(view, image)
-        sections = view.sections[section_of(spots)]
-        self.places = np.einsum("nij,nj->ni", sections[:, :2, :2], spots) + sections[:, :2, 2]
+        self.places = view.to_table(_corners_of_print(view, image))
         self._axes = (self.places[:, None] + _AXES).reshape(-1, 2)
         self._mapped: tuple[Array, Array] | None = None
         self._references = self._patches(image, view.homography, len(self))

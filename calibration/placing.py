@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.cells import CELL, cell_brightness
-from calibration.geometry import HALF, SIZE, Array
+from calibration.geometry import CENTRE, HALF, SIZE, Array
 from calibration.growing import Lattice
 
 _BAR_SHARE = 0.4  # How far a bar's shade is from a plain line's towards a wall's.
@@ -16,7 +16,6 @@ _SURELY_A_BAR = 0.16  # The same.
 _BAR_WIDTH = 2  # Pixels.
 _BARE_CELL_COST = 0.25  # In votes, of which a cell of floor gives one.
 _FLOOR_IN_CENTRE_COST = 4.0
-_CENTRE = slice(HALF - 1, HALF + 1)
 
 
 @dataclass(frozen=True)
@@ -55,8 +54,7 @@ def _darkest_along_lines(grey: Array, reach: int) -> tuple[Array, Array]:
 def wall_share(lattice: Lattice) -> float:
     """The share of lines within the lattice that carry a wall: about a tenth on our board."""
     north, east, south, west = bars_around(lattice.grey, lattice.found, 3, faintest=_FAINTEST_WALL)
-    # Walls spoil the match of the cells beside them, so those are filled in.
-    floor = cv2.morphologyEx(lattice.found.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)) > 0
+    floor = lattice.floor
     beside, below = floor[:, :-1] & floor[:, 1:], floor[:-1] & floor[1:]
     walls = (beside & east[:, :-1] & west[:, 1:]).sum() + (below & south[:-1] & north[1:]).sum()
     return float(walls / max(beside.sum() + below.sum(), 1))
@@ -66,7 +64,7 @@ def place(lattice: Lattice) -> Placement:
     found = lattice.found
     floor = np.where(found, 1.0, -_BARE_CELL_COST * lattice.visible)
     inside = np.ones((SIZE, SIZE))
-    inside[_CENTRE, _CENTRE] = 0
+    inside[CENTRE, CENTRE] = 0
     votes = _window_sums(floor, inside) - _FLOOR_IN_CENTRE_COST * _window_sums(found, 1 - inside)
     for quarters, bars in enumerate(bars_around(lattice.grey, found, 5)):
         side = np.zeros((SIZE, SIZE))

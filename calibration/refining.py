@@ -19,7 +19,7 @@ from calibration.cells import (
     whole_cell_steps,
 )
 from calibration.fitting import Grid, fit_sections, translation
-from calibration.geometry import BOARD_CORNERS, HALF, OUTWARDS, SIZE, Array, is_inside, point_grid, transform
+from calibration.geometry import BOARD_CORNERS, CENTRE, HALF, OUTWARDS, SIZE, Array, is_inside, point_grid
 from calibration.placing import bars_around
 from calibration.pose import recover_camera
 from calibration.pyramid import Pyramid
@@ -29,7 +29,6 @@ CELL_MIDDLES = point_grid(np.arange(SIZE), np.arange(SIZE)) + 0.5
 
 _WITH_RING = point_grid(np.arange(-1, SIZE + 1), np.arange(-1, SIZE + 1)) + 0.5
 _INNER = (slice(1, -1), slice(1, -1))
-_CENTRE = slice(HALF - 1, HALF + 1)
 _ROUNDS = 5  # Of matching and fitting, at most.
 _SETTLED = 0.1  # Cells of change at which they stop.
 _FEWEST_CELLS = 30  # Matched, to go on.
@@ -106,7 +105,7 @@ class BoardFit:
     @cached_property
     def _frame(self) -> list[float]:
         """How much is seen of the bar around the centre, then of the north, east, south and west borders."""
-        centre = self._barred(range(4), HALF + 1, _CENTRE)
+        centre = self._barred(range(4), HALF + 1, CENTRE)
         # A border that the picture cuts off says nothing against the centre.
         borders = [self._barred([side], 0, slice(None)) if self._shows(side) else centre for side in range(4)]
         return [centre, *borders]
@@ -118,9 +117,8 @@ class BoardFit:
         away_from_seams = np.delete(both_ways, np.s_[HALF - 2 : HALF + 1], axis=2)
         walls = away_from_seams.sum(axis=(1, 2))
         continued = (away_from_seams[:, 1:] & away_from_seams[:, :-1]).sum(axis=(1, 2))
-        return bool(
-            walls.sum() >= _FEWEST_WALLS and (continued < np.maximum(3, _LONG_WALL_SHARE * walls)).all()
-        )
+        are_short = (continued < np.maximum(3, _LONG_WALL_SHARE * walls)).all()
+        return bool(walls.sum() >= _FEWEST_WALLS and are_short)
 
     def _shows(self, side: int) -> bool:
         border = np.rot90(CELL_MIDDLES.reshape(SIZE, SIZE, 2), side)[0] + 0.6 * OUTWARDS[side]
@@ -185,30 +183,22 @@ def _fit_board(
         ideal = CELL_MIDDLES[matched.ravel()]
         seen = ideal + with_ring.offsets[_INNER][matched]
         grid, pixels = Grid(view.homography, view.lens), view.to_image(seen)
-        fit = fit_sections(grid, ideal, pixels, _trust(bars)[matched])
-        if (fit.errors < _IN_PLACE).sum() < max(fewest_in_place, _IN_PLACE_IF_MENDING * bool(attempt)):
+        grid, sections, errors = fit_sections(grid, ideal, pixels, _trust(bars)[matched])
+        if (errors < _IN_PLACE).sum() < max(fewest_in_place, _IN_PLACE_IF_MENDING * bool(attempt)):
             return None
         before = view
-        view = replace(view, homography=fit.grid.homography, lens=fit.grid.lens, sections=fit.sections)
+        view = replace(view, homography=grid.homography, lens=grid.lens, sections=sections)
         if attempt and np.abs(before.to_board(view.to_image(CELL_MIDDLES)) - CELL_MIDDLES).max() < _SETTLED:
             break
-    if (
-        whole_cell_steps(detail, with_ring.found) is not None
-        or walls_through_middles(grey[CELL:-CELL, CELL:-CELL]).any()
-    ):
+    cells_are_halves = whole_cell_steps(detail, with_ring.found) is not None
+    if cells_are_halves or walls_through_middles(grey[CELL:-CELL, CELL:-CELL]):
         return None
     floor = matched.copy()
-    floor[matched] = fit.errors < _IN_PLACE
+    floor[matched] = errors < _IN_PLACE
     in_step = with_ring.found & (np.abs(with_ring.offsets).max(axis=2) < _IN_PLACE)
     view = replace(view, camera=recover_camera(view.homography, view.lens))
-    return BoardFit(
-        view,
-        visible[_INNER],
-        matched,
-        floor,
-        bars,
-        _overruns(in_step, cell_brightness(grey), bars) or _overlaps(view),
-    )
+    overruns = _overruns(in_step, cell_brightness(grey), bars) or _overlaps(view)
+    return BoardFit(view, visible[_INNER], matched, floor, bars, overruns)
 
 
 def _trust(bars: Array) -> Array:
@@ -235,10 +225,7 @@ def _overruns(floor_with_ring: Array, brightness: Array, bars: Array) -> list[tu
 def _overlaps(view: BoardView) -> list[tuple[int, int]]:
     """Of two sections that seem to overlap, the one further in belongs a cell further out."""
     middles = (BOARD_CORNERS + HALF) / 2
-    shifts = (
-        np.array([transform(*pair)[0] for pair in zip(view.sections, middles[:, None], strict=True)])
-        - middles
-    )
+    shifts = view.to_table(middles) - middles
     overlaps = []
     for section in range(4):
         # Going clockwise, each section faces the next one with this side.

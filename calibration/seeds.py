@@ -40,10 +40,6 @@ class Seed:
     steps: Array
     score: float
 
-    @property
-    def cell_pixels(self) -> float:
-        return float(np.sqrt(abs(np.linalg.det(self.steps))))
-
 
 def seeds_by_level(pyramid: Pyramid, *, board_like: bool) -> Iterator[list[Seed]]:
     """The seeds of each level, most promising first. Coarse levels are cheap, and come first.
@@ -137,9 +133,8 @@ def _repeat_of(patch: Array) -> tuple[Array, float] | None:
 
 def _subpixel_peak(likeness: Array, row: int, column: int) -> complex:
     """A peak's lag as x + iy, to a fraction of a pixel."""
-    (_, above, _), (left, top, right), (_, below, _) = likeness[
-        row - 1 : row + 2, column - 1 : column + 2
-    ].tolist()
+    left, top, right = likeness[row, column - 1 : column + 2].tolist()
+    above, _, below = likeness[row - 1 : row + 2, column].tolist()
     x = (right - left) / (4 * top - 2 * left - 2 * right + 1e-9)
     y = (below - above) / (4 * top - 2 * above - 2 * below + 1e-9)
     return complex(column - _REACH + x, row - _REACH + y)

@@ -87,12 +87,15 @@ class BoardView:
         x, y, height = self.camera
         return float(np.degrees(np.arctan2(np.hypot(x - HALF, y - HALF), height)))
 
+    def to_table(self, points: Array) -> Array:
+        """Where board points truly lie, given the gaps between the sections."""
+        return _each_affine(self.sections[section_of(points)], points)
+
     def to_image(self, points: ArrayLike, height: ArrayLike = 0.0) -> Array:
         """The pixels, N by 2, of board points at `height` cells above the board (one height, or N)."""
-        board = as_points(points)
-        on_table = _each_affine(self.sections[section_of(board)], board)
         below = np.array(self.camera[:2])
-        return self._table_to_image(below + (on_table - below) / self._nearness(height))
+        behind = below + (self.to_table(as_points(points)) - below) / self._nearness(height)
+        return self.lens.distort(transform(self.homography, behind))
 
     def to_board(self, pixels: ArrayLike, height: ArrayLike = 0.0) -> Array:
         """The board points, N by 2, above which something `height` cells high shows at these pixels."""
@@ -204,9 +207,6 @@ class BoardView:
             message = "The saved position of the board is damaged or from a newer release. Set it again."
             raise CalibrationError("bad_view", message) from error
         return view
-
-    def _table_to_image(self, points: Array) -> Array:
-        return self.lens.distort(transform(self.homography, points))
 
     def _section_to_image(self, section: Array, points: Array) -> Array:
         return self.lens.distort(transform(self.homography @ section, points))

@@ -5,7 +5,6 @@ The script is written before the first frame is drawn. The players never wait fo
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
@@ -117,9 +116,8 @@ class Evening:
             table.wait(2)
         chip, puzzle, plan = self._choose()
         self._hand_over(self._anyone(), *((-0.3, 0.5) if is_hasty else (0.3, 2.5)))
-        played = Round(
-            chip, puzzle, plan, list(self.seating.places), self._now, features=features | {plan.kind}
-        )
+        features.add(plan.kind)
+        played = Round(chip, puzzle, plan, list(self.seating.places), self._now, features=features)
         table.turn_up(chip)
         if is_hasty:
             played.features.add("chip-before-tidying")
@@ -192,9 +190,8 @@ class Evening:
             table.wait(0.1)
             played.inputs += [Input(self._now, bid.player, bid.moves)] * bid.typed
             table.wait(random.uniform(0.5, 1.2))
-        played.features.add(
-            ("shouted", "some-typed", "typed")[bool(plan.typists) + all(b.typed for b in plan.bids)]
-        )
+        all_typed = all(bid.typed for bid in plan.bids)
+        played.features.add("typed" if all_typed else "some-typed" if plan.typists else "shouted")
         if not plan.typists and random.random() < 0.25:
             played.inputs.clear()
             played.features.add("no-button")
@@ -215,10 +212,8 @@ class Evening:
             self._show(played, showing, buzzer)
         tries = [showing for showing in played.showings if showing.kind != "fiddle"]
         if played.inputs and tries:
-            first = tries[0]
-            played.features.add(
-                "early" if first.end < buzzer else "across" if first.start < buzzer else "after"
-            )
+            start, end = tries[0].start, tries[0].end
+            played.features.add("early" if end < buzzer else "across" if start < buzzer else "after")
 
     def _fiddle(self, played: Round) -> None:
         """Someone tries a move or two while the sand runs, and puts the robots back."""
@@ -254,7 +249,7 @@ class Evening:
         plan, seating = played.plan, self.seating
         bidders = [bid.player for bid in plan.bids]
         untyped = [player for player, _ in plan.turns() if player not in plan.typists]
-        must_be_known: Iterable[int] = range(self.player_count) if untyped else bidders
+        must_be_known = range(self.player_count) if untyped else bidders
         played.different_sides = seating.on_different_sides(bidders)
         played.places_learnt = all(map(seating.is_learnt, must_be_known))
         played.demands_question = (

@@ -53,9 +53,7 @@ def all_in_sight(wanted: Sequence[Thing], things: Sequence[Thing], setting: Sett
     for thing in wanted:
         outline = silhouette(thing, setting.look, view)
         is_chip = isinstance(thing, Disc)
-        in_front = [
-            shape for other, shape in standing.items() if is_chip or distance(other) < distance(thing)
-        ]
+        in_front = [standing[other] for other in standing if is_chip or distance(other) < distance(thing)]
         hidden = 1 - overlap(outline, frame) + sum(overlap(outline, shape) for shape in in_front)
         if hidden > (0.08 if is_chip else 0.4):
             return False

@@ -55,6 +55,11 @@ def _steps(slides: Sequence[Slide]) -> tuple[Step, ...]:
     return tuple(Step(made.robot, made.path) for made in slides)
 
 
+def _pushes(attempt: Attempt, robot: Color) -> list[Slide]:
+    """One in each direction, legal or not."""
+    return [attempt.push(robot, direction) for direction in DIRECTIONS]
+
+
 def _lone_way(attempt: Attempt, robot: Color, longest: int) -> list[Slide] | None:
     """A short way on which no other robot moves."""
     layer: list[tuple[Attempt, list[Slide]]] = [(attempt, [])]
@@ -62,7 +67,7 @@ def _lone_way(attempt: Attempt, robot: Color, longest: int) -> list[Slide] | Non
     for _ in range(longest):
         earlier, layer = layer, []
         for state, way in earlier:
-            for made in (state.push(robot, direction) for direction in DIRECTIONS):
+            for made in _pushes(state, robot):
                 if made.fault is None and (made.end, made.heading) not in seen:
                     seen.add((made.end, made.heading))
                     layer.append((state.after(made), [*way, made]))
@@ -92,11 +97,8 @@ def _wander(attempt: Attempt, count: int, random: Random) -> tuple[Attempt, list
     """Legal moves that neither win nor bring back the starting position, which would be giving up."""
     way: list[Slide] = []
     for _ in range(count):
-        choices = [
-            made
-            for made in attempt.legal_slides()
-            if not attempt.after(made).reached and attempt.after(made).robots != attempt.puzzle.robots
-        ]
+        outcomes = ((made, attempt.after(made)) for made in attempt.legal_slides())
+        choices = [made for made, then in outcomes if not then.reached and then.robots != then.puzzle.robots]
         if not choices:
             break
         weights = [3 if way and made.robot == way[-1].robot else 1 for made in choices]
@@ -108,12 +110,6 @@ def _wander(attempt: Attempt, count: int, random: Random) -> tuple[Attempt, list
 def _restarts(puzzle: Puzzle, steps: Sequence[Step]) -> bool:
     played = [step for step in steps if step.kind != "put-back"]
     return any(position_after(puzzle.robots, played[: n + 1]) == puzzle.robots for n in range(len(played)))
-
-
-def _is_free(attempt: Attempt, cell: Cell) -> bool:
-    return (
-        is_floor(cell) and cell not in attempt.robots.values() and cell not in attempt.puzzle.board.barriers
-    )
 
 
 def _stopped_short(attempt: Attempt, robot: Color) -> Iterator[Step]:
@@ -139,8 +135,8 @@ def _through(attempt: Attempt, robot: Color, walls: bool) -> Iterator[Step]:
 def _not_straight(attempt: Attempt, robot: Color) -> Iterator[Step]:
     """Slanting moves that cannot be taken for one or two legal ones with the corner cut."""
     x, y = start = attempt.robots[robot]
-    first = [attempt.push(robot, direction) for direction in DIRECTIONS]
-    second = [attempt.after(made).push(robot, direction) for made in first for direction in DIRECTIONS]
+    first = _pushes(attempt, robot)
+    second = [then for made in first for then in _pushes(attempt.after(made), robot)]
     legal = {made.end for made in first + second}
     for end in FLOOR:
         if 0 < abs(end[0] - x) <= 4 and 0 < abs(end[1] - y) <= 4 and end not in legal:
@@ -148,8 +144,7 @@ def _not_straight(attempt: Attempt, robot: Color) -> Iterator[Step]:
 
 
 def _straight_back(attempt: Attempt, robot: Color) -> Iterator[Step]:
-    pushes = (attempt.push(robot, direction) for direction in DIRECTIONS)
-    yield from (Step(robot, made.path) for made in pushes if made.fault is Reason.STRAIGHT_BACK)
+    return (Step(robot, made.path) for made in _pushes(attempt, robot) if made.fault is Reason.STRAIGHT_BACK)
 
 
 _ILLEGAL_STEPS: dict[str, tuple[Reason, Callable[[Attempt, Color], Iterator[Step]]]] = {
@@ -166,19 +161,16 @@ def _with_illegal_step(start: Attempt, fault: str, random: Random) -> Plan | Non
     reason, illegal_steps = _ILLEGAL_STEPS[fault]
     attempt, before = _wander(start, random.choice((0, 1, 1, 2, 3)), random)
     robot = random.choice([*attempt.robots, *list(filter(start.puzzle.goal.accepts, attempt.robots)) * 6])
-    steps = [step for step in illegal_steps(attempt, robot) if _is_free(attempt, step.path[-1])]
+    free = set(FLOOR) - {*attempt.robots.values(), *start.puzzle.board.barriers}
+    steps = [step for step in illegal_steps(attempt, robot) if step.path[-1] in free]
     if not steps:
         return None
     step = random.choice(steps)
     heading = _heading(*step.path[-2:])
     # Along the line of its last move, the step would have two faults or be one longer move.
     last = attempt.last
-    if (
-        fault != "straight-back"
-        and last
-        and last.robot == robot
-        and heading in (last.heading, last.heading.opposite)
-    ):
+    is_in_line = last and last.robot == robot and heading in (last.heading, last.heading.opposite)
+    if is_in_line and fault != "straight-back":
         return None
     made = Slide(robot, heading or Direction.UP, step.path, heading or Direction.UP, False, None)
     rest = [] if attempt.after(made).reached else easy_way(attempt.after(made), helped=False)
@@ -219,7 +211,7 @@ def _cutting(way: list[Slide], fault: str, random: Random) -> Plan | None:
 
 def _direct(start: Attempt, random: Random) -> Plan | None:
     attempt, before = _wander(start, random.choice((0, 0, 1, 2)), random)
-    for made in (attempt.push(robot, direction) for robot in attempt.robots for direction in DIRECTIONS):
+    for made in (push for robot in attempt.robots for push in _pushes(attempt, robot)):
         if made.fault is Reason.DIRECT_ARRIVAL:
             steps = _steps([*before, made])
             return Plan(steps, len(steps) + random.randrange(3), Reason.DIRECT_ARRIVAL, "direct", len(steps))

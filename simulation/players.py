@@ -221,9 +221,8 @@ class Player:
 
         rest, rows = hiding(-25), random.uniform(0.5, 2.5)
         motion = Motion(rest)
-        self._timeline.heads.append(
-            Hand(random_head(random, self._arm, _beside(place, 60, seat)), motion, rest)
-        )
+        head = random_head(random, self._arm, _beside(place, 60, seat))
+        self._timeline.heads.append(Hand(head, motion, rest))
         motion.glide(start, start + 1.0, hiding(rows))
         while motion.end < end - 1.5:
             motion.glide(motion.end, motion.end + 1.5, hiding(rows + random.uniform(-0.5, 0.5)))
@@ -317,13 +316,11 @@ class Player:
 
     def _grip(self, key: Hashable, x: float, y: float, height: float) -> Pose:
         tall = isinstance(self._timeline.tracks[key].last, Robot)
-        pose = Pose(
-            x, y, height + (1.0 if tall else 0.25), 0, self._claw, 0, self._wrist.real, self._wrist.imag
-        )
+        wrist = {"wrist_x": self._wrist.real, "wrist_y": self._wrist.imag}
         if self._pushing is None:
-            return pose
+            return Pose(x, y, height + (1.0 if tall else 0.25), claw=self._claw, **wrist)
         finger = complex(x, y) - _FINGER_BEHIND * self._pushing
-        return pose._replace(x=finger.real, y=finger.imag, height=height + 0.6, claw=0, point=1)
+        return Pose(finger.real, finger.imag, height + 0.6, point=1, **wrist)
 
     def _reach(self, pose: Pose, arc: float) -> None:
         distance = math.dist(self._hand.motion.last[:2], pose[:2])

@@ -16,7 +16,7 @@ from simulation.drawing import Box, Sprite, oblong
 from simulation.look import Look, random_look
 from simulation.room import UNIT_GAIN, Noise, Room, draw_surface, light_map, random_room
 from simulation.sections import MARGIN, Gaps, draw_board, random_gaps
-from simulation.things import Drawn, Thing, draw_thing
+from simulation.things import Drawn, Standing, Thing, draw_thing
 from simulation.viewpoint import GRID_CORNERS, Viewpoint, random_viewpoint
 
 _BLUR_REACH = 3
@@ -43,8 +43,8 @@ class Setting:
         return self.view.project([self.gaps.place(x, y) for x, y in GRID_CORNERS])
 
 
-def random_faces(random: Random, diagonals: bool | None = None) -> list[Face]:
-    return [FACES[str(name)] for name in random_board(random, diagonals=diagonals).sections]
+def random_faces(random: Random) -> list[Face]:
+    return [FACES[str(name)] for name in random_board(random).sections]
 
 
 def random_setting(
@@ -56,9 +56,8 @@ def random_setting(
     overhang: float = 0.6,
 ) -> Setting:
     view = random_viewpoint(random, size, max_tilt, overhang)
-    return Setting(
-        faces or random_faces(random), random_look(random), random_room(random), view, random_gaps(random)
-    )
+    faces = faces or random_faces(random)
+    return Setting(faces, random_look(random), random_room(random), view, random_gaps(random))
 
 
 class Renderer:
@@ -123,15 +122,15 @@ class Renderer:
 
     def _develop(self, box: Box) -> np.ndarray:
         image = box.of(self._bare).copy()
-        here = [(thing, drawn) for thing, drawn in self._drawn.items() if not drawn.box.within(box).empty]
-        flat = [pair for pair in here if not pair[1].standing]
-        for _, drawn in sorted(flat, key=lambda pair: pair[0].height):
-            drawn.shadow.lay_on(image, box)
-            drawn.body.lay_on(image, box)
+        here = {thing: drawn for thing, drawn in self._drawn.items() if not drawn.box.within(box).empty}
+        for thing in sorted((t for t in here if not isinstance(t, Standing)), key=lambda t: t.height):
+            here[thing].shadow.lay_on(image, box)
+            here[thing].body.lay_on(image, box)
+        # Standing things come after all shadows, the farthest first, and those in the air last.
         x, y, _ = self.view.position
-        standing = [pair for pair in here if pair[1].standing]
-        standing.sort(key=lambda pair: (pair[0].height > 0.5, -np.hypot(pair[0].x - x, pair[0].y - y)))
-        for sprite in [drawn.shadow for _, drawn in standing] + [drawn.body for _, drawn in standing]:
+        standing = [thing for thing in here if isinstance(thing, Standing)]
+        standing.sort(key=lambda thing: (thing.height > 0.5, -np.hypot(thing.x - x, thing.y - y)))
+        for sprite in [here[thing].shadow for thing in standing] + [here[thing].body for thing in standing]:
             sprite.lay_on(image, box)
         image = cv2.multiply(image, box.of(self.light), scale=1 / UNIT_GAIN)
         image = cv2.GaussianBlur(image, (2 * _BLUR_REACH + 1,) * 2, self.setting.room.blur)

@@ -18,6 +18,7 @@ UNIT_GAIN = 128
 """The value in a light map that leaves a colour as it is."""
 
 _SURFACE_PIXELS = 12
+_NOISE_ROWS, _NOISE_COLUMNS = 211, 307  # Of the patch of noise that is tiled.
 _WOODS: tuple[Bgr, ...] = ((125, 170, 205), (55, 105, 165), (35, 48, 72), (105, 112, 120), (30, 85, 175))
 _CLOTHS: tuple[Bgr, ...] = ((45, 38, 150), (60, 105, 40), (120, 65, 35), (60, 180, 215), (35, 33, 33))
 _PLAINS: tuple[Bgr, ...] = ((228, 228, 228), (185, 200, 215), (28, 28, 30), (140, 140, 140))
@@ -119,13 +120,12 @@ class Noise:
         self.offset = math.ceil(3 * room.noise)
         """The noise's mean, to be taken off the picture first: adding unsigned bytes is much the fastest."""
         generator = np.random.default_rng(room.seed + 2)
-        patch = generator.standard_normal((211, 307, 1), np.float32) * 0.85
-        patch = patch + generator.standard_normal((211, 307, 3), np.float32) * 0.5
+        patch = generator.standard_normal((_NOISE_ROWS, _NOISE_COLUMNS, 1), np.float32) * 0.85
+        patch = patch + generator.standard_normal((_NOISE_ROWS, _NOISE_COLUMNS, 3), np.float32) * 0.5
         patch = cv2.GaussianBlur(patch, (3, 3), 0.5) * 1.55 * room.noise + self.offset + 0.5
-        self._field = np.tile(
-            np.clip(patch, 0, 255).astype(np.uint8), (size[1] // 211 + 2, size[0] // 307 + 2, 1)
-        )
+        repeats = (size[1] // _NOISE_ROWS + 2, size[0] // _NOISE_COLUMNS + 2, 1)
+        self._field = np.tile(np.clip(patch, 0, 255).astype(np.uint8), repeats)
 
     def draw(self, random: Random) -> np.ndarray:
-        top, left = random.randrange(211), random.randrange(307)
+        top, left = random.randrange(_NOISE_ROWS), random.randrange(_NOISE_COLUMNS)
         return self._field[top : top + self._height, left : left + self._width]

@@ -107,10 +107,8 @@ def try_to_plan_round(
             # Nobody but the table knows of a shouted bid, so only a typed one can be exceeded.
             if plan is None or (fault == "over-bid" and (index or not typed)):
                 return None
-            is_stopped = plan.fault_move and random.random() < 0.5
-            showings.append(
-                Showing(player, plan.steps[: plan.fault_move] if is_stopped else plan.steps, fault)
-            )
+            stops_at = plan.fault_move if plan.fault_move and random.random() < 0.5 else None
+            showings.append(Showing(player, plan.steps[:stops_at], fault))
             moves = max(plan.bid, way.bid) if kind == "restart" else plan.bid
         bids.append(Bid(player, max(moves, bids[-1].moves + 1) if bids else moves, typed))
 

@@ -141,10 +141,8 @@ def draw_board(faces: Sequence[Face], look: Look, gaps: Gaps, pixels_per_cell: i
         corners = gaps.moved((outline - 8) @ rotation(k * math.pi / 2) + 8, k)
         corners = (corners + MARGIN) * pixels_per_cell - 0.5
         box = Box.around(corners, 1).within(Box(0, 0, size, size))
-        own = oblong(0, 0, section_size, section_size) - 0.5
-        matrix = cv2.getAffineTransform(
-            own[:3].astype(np.float32), (corners - box[:2])[:3].astype(np.float32)
-        )
+        own = oblong(0, 0, section_size, section_size).astype(np.float32) - 0.5
+        matrix = cv2.getAffineTransform(own[:3], (corners - box[:2])[:3].astype(np.float32))
         laid = cv2.warpAffine(section, matrix, box.size)
         Sprite(box, cv2.merge([255 - laid[..., 3]] * 4), laid).lay_on(board)
     return board

@@ -13,11 +13,6 @@ from simulation.look import Bgr, Look
 from simulation.room import Room
 from simulation.viewpoint import Viewpoint
 
-# Height and radius, for a robot 1 tall and 1 wide: a foot, a belly, a collar and a pointed head.
-_BULLET = np.array([
-    (0, 0), (0, 0.4), (0.06, 0.41), (0.1, 0.36), (0.19, 0.46), (0.32, 0.5), (0.44, 0.48), (0.55, 0.41),
-    (0.575, 0.36), (0.6, 0.4), (0.72, 0.35), (0.83, 0.27), (0.93, 0.16), (0.985, 0.07), (1, 0),
-])  # fmt: skip
 _SECTORS = 18
 _AROUND = ring(1, _SECTORS)
 _BETWEEN = ring(1, _SECTORS, -math.pi / 2 + math.pi / _SECTORS)
@@ -53,10 +48,6 @@ class Solid(NamedTuple):
     @property
     def points(self) -> np.ndarray:
         return self.facets[:, :, 3].reshape(-1, 3)
-
-
-def robot_profile(look: Look) -> np.ndarray:
-    return _BULLET * (look.robot_height, look.robot_width)
 
 
 def _towards_camera(solid: Solid, view: Viewpoint) -> np.ndarray:

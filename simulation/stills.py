@@ -106,9 +106,8 @@ def random_scene(
         markers = dict(robots)
         if away:
             elsewhere = _scattered(random, board, colors)
-            markers |= {
-                color: elsewhere[color] for color in random.sample(colors, random.randint(1, len(colors)))
-            }
+            for color in random.sample(colors, random.randint(1, len(colors))):
+                markers[color] = elsewhere[color]
         elif random.random() < 0.15:
             markers = {}
         centre, disc, notes = _centre(random, setting, {*robots.values(), *markers.values()})
@@ -136,14 +135,9 @@ def random_scene(
     return Scene(setting, things, robots, markers, disc.chip if disc else None, notes)
 
 
-def photograph(scene: Scene) -> np.ndarray:
-    """The scene with noise, and through JPEG."""
+def random_still(seed: int, **choices: Any) -> tuple[np.ndarray, dict[str, Any]]:
+    """A BGR picture, with noise and through JPEG, and its truth. The choices are those of `random_scene`."""
+    scene = random_scene(seed, **choices)
     random = Random(scene.setting.room.seed)
     image = Renderer(scene.setting).photograph(scene.things, random)
-    return through_jpeg(image, random.randint(60, 95))
-
-
-def random_still(seed: int, **choices: Any) -> tuple[np.ndarray, dict[str, Any]]:
-    """A BGR picture and its truth. The choices are those of `random_scene`."""
-    scene = random_scene(seed, **choices)
-    return photograph(scene), scene.truth()
+    return through_jpeg(image, random.randint(60, 95)), scene.truth()

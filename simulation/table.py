@@ -142,22 +142,20 @@ class SimulatedTable:
 
     def rebuild(self, faces: Sequence[Face] | None = None, robots: Robots | None = None) -> None:
         """Lay out another board, from one frame to the next."""
-        self._set_up(
-            replace(self.setting, faces=faces or random_faces(self._random)), robots or len(self.robots)
-        )
+        setting = replace(self.setting, faces=faces or random_faces(self._random))
+        self._set_up(setting, robots or len(self.robots))
 
     def _set_up(self, setting: Setting, robots: Robots | int) -> None:
         random, self.setting = self._random, setting
-        cells = random_robots(random, self.board, robots) if isinstance(robots, int) else robots
-        self.robots = dict(cells)
-        self.markers = dict(cells)
+        self.robots = dict(random_robots(random, self.board, robots) if isinstance(robots, int) else robots)
+        self.markers = dict(self.robots)
         self.chip = None
         self.timeline = Timeline({"plate": Track(Plate()), "timer": Track(SandTimer(-2.2, 4))})
         for number in range(7):
             x, y = random.gauss(_PILE[0] + 0.6, 0.5), random.gauss(_PILE[1], 0.9)
             self.timeline.tracks[number] = Track(Disc(None, x, y, 0, random.uniform(0, math.tau)))
         self.timeline.tracks["chip"] = Track(Disc(None, *_PILE, CARD))
-        for color, cell in cells.items():
+        for color, cell in self.robots.items():
             self.timeline.tracks["marker", color] = Track(marker_on(color, cell, setting, random))
             self.timeline.tracks[color] = Track(Robot(color, *spot_on(cell, setting, random, 0.08), CARD))
         self.player = Player(self.timeline, setting, 180, random)

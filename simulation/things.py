@@ -13,13 +13,19 @@ from engine.pieces import Chip, Color
 from simulation.drawing import FRACTION_BITS, Box, Pen, Sprite, fixed_point, oblong, ring, rotation
 from simulation.look import Bgr, Look, dimmed, mixed
 from simulation.room import Room
-from simulation.solids import Solid, chrome, draw_shadow, draw_solid, plastic, robot_profile
+from simulation.solids import Solid, chrome, draw_shadow, draw_solid, plastic
 from simulation.symbols import CHIP_RADIUS, MARKER_HALF, chip_tile, marker_tile
 from simulation.viewpoint import Viewpoint
 
 CARD = 0.07
 """The thickness of chips, markers and the centre plate."""
 
+# Height and radius, for a robot 1 tall and 1 wide: a foot, a belly, a collar and a pointed head.
+_BULLET = np.array([
+    (0, 0), (0, 0.4), (0.06, 0.41), (0.1, 0.36), (0.19, 0.46), (0.32, 0.5), (0.44, 0.48), (0.55, 0.41),
+    (0.575, 0.36), (0.6, 0.4), (0.72, 0.35), (0.83, 0.27), (0.93, 0.16), (0.985, 0.07), (1, 0),
+])  # fmt: skip
+# Height and radius, in cells.
 _TIMER = np.array([
     (0, 0), (0, 0.42), (0.3, 0.42), (0.3, 0.34), (0.8, 0.33), (1.45, 0.07), (2.1, 0.33), (2.6, 0.34),
     (2.6, 0.42), (2.9, 0.42), (2.9, 0),
@@ -89,29 +95,29 @@ class Clutter:
     height: float = 0.0
 
 
-Thing = Robot | Marker | Disc | Plate | SandTimer | Clutter
+Standing = Robot | SandTimer
+Lying = Marker | Disc | Plate | Clutter
+Thing = Standing | Lying
 
 
 @dataclass
 class Drawn:
     body: Sprite
     shadow: Sprite
-    standing: bool
-    """Standing things are drawn after all shadows, the farthest first."""
 
     @cached_property
     def box(self) -> Box:
         return self.body.box.joined(self.shadow.box)
 
 
-def _solid(thing: Robot | SandTimer, look: Look) -> Solid:
+def _solid(thing: Standing, look: Look) -> Solid:
     foot = (thing.x, thing.y, thing.height)
     if isinstance(thing, SandTimer):
         return Solid.turned(_TIMER, foot)
-    return Solid.turned(robot_profile(look), foot, thing.lean, thing.towards)
+    return Solid.turned(_BULLET * (look.robot_height, look.robot_width), foot, thing.lean, thing.towards)
 
 
-def _prism(thing: Marker | Disc | Plate | Clutter) -> np.ndarray:
+def _prism(thing: Lying) -> np.ndarray:
     """The outline at the bottom and at the top."""
     if isinstance(thing, Disc):
         outline = ring(CHIP_RADIUS, 16)
@@ -124,7 +130,7 @@ def _prism(thing: Marker | Disc | Plate | Clutter) -> np.ndarray:
 
 def silhouette(thing: Thing, look: Look, view: Viewpoint) -> np.ndarray:
     """The convex outline of a thing in the picture."""
-    points = _solid(thing, look).points if isinstance(thing, Robot | SandTimer) else _prism(thing)
+    points = _solid(thing, look).points if isinstance(thing, Standing) else _prism(thing)
     return cv2.convexHull(view.project(points.reshape(-1, 3)).astype(np.float32))[:, 0]
 
 
@@ -138,7 +144,7 @@ def _cover(thing: Clutter) -> np.ndarray:
     return pen.image
 
 
-def _top(thing: Marker | Disc | Plate | Clutter, look: Look) -> tuple[np.ndarray, float, Bgr]:
+def _top(thing: Lying, look: Look) -> tuple[np.ndarray, float, Bgr]:
     """The print on top, half its width in cells, and the colour of the sides."""
     if isinstance(thing, Marker):
         return marker_tile(thing.color, look), 0.5, mixed(look.inks[thing.color], (150, 155, 160), 0.6)
@@ -149,13 +155,13 @@ def _top(thing: Marker | Disc | Plate | Clutter, look: Look) -> tuple[np.ndarray
     return _cover(thing), thing.half, dimmed(thing.color, 0.6)
 
 
-def _draw_flat(thing: Marker | Disc | Plate | Clutter, look: Look, room: Room, view: Viewpoint) -> Drawn:
+def _draw_flat(thing: Lying, look: Look, room: Room, view: Viewpoint) -> Drawn:
     prism = _prism(thing)
     tile, half, side = _top(thing, look)
     pixels = view.project(prism.reshape(-1, 3))
     box = Box.around(pixels, 2).within(view.frame.grown(64))
     if box.empty:
-        box = Box(-2, -2, -1, -1)
+        box = Box(-2, -2, -1, -1)  # Out of sight, but OpenCV needs a pixel to draw on.
     body = np.zeros((*box.size[::-1], 4), np.uint8)
     hull = cv2.convexHull(fixed_point((pixels - pixels.mean(axis=0)) * 0.96 + pixels.mean(axis=0) - box[:2]))
     cv2.fillConvexPoly(body, hull, (*side, 255), cv2.LINE_8, FRACTION_BITS)
@@ -170,11 +176,11 @@ def _draw_flat(thing: Marker | Disc | Plate | Clutter, look: Look, room: Room, v
     glare = 0.7 * float(room.glare_on(np.array([thing.x, thing.y])))
     body = cv2.addWeighted(body, 1 - glare, cv2.merge([body[..., 3].copy()] * 4), glare, 0)
     shadow = draw_shadow(prism.reshape(-1, 3), room, view, softness=0.06)
-    return Drawn(Sprite.from_bgra(box, body), shadow, standing=False)
+    return Drawn(Sprite.from_bgra(box, body), shadow)
 
 
 def draw_thing(thing: Thing, look: Look, room: Room, view: Viewpoint) -> Drawn:
-    if not isinstance(thing, Robot | SandTimer):
+    if not isinstance(thing, Standing):
         return _draw_flat(thing, look, room, view)
     solid = _solid(thing, look)
     opacity: np.ndarray | float = 1
@@ -190,4 +196,4 @@ def draw_thing(thing: Thing, look: Look, room: Room, view: Viewpoint) -> Drawn:
     if isinstance(thing, Robot) and any(thing.blur):
         here, there = view.project(np.add([(0, 0), thing.blur], (thing.x, thing.y)))
         body, shadow = body.blurred(*(there - here)), shadow.blurred(*(there - here))
-    return Drawn(body, shadow, standing=True)
+    return Drawn(body, shadow)

@@ -56,7 +56,7 @@ class LiveWatcher:
 
     def expect(self, expectation: Expectation) -> None:
         self._expectation, watch, findings = expectation, expectation.watch, self.state.findings
-        self._chips.set_pile(expectation.pile)
+        self._chips.pile = expectation.pile
         if watch and findings:
             chips = {target.cell: target.chip for target in watch.puzzle.board.targets}
             if chip := chips.get(watch.puzzle.goal.cell):

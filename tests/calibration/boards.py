@@ -4,7 +4,9 @@ from functools import cache
 
 import cv2
 import numpy as np
+import pytest
 
+from calibration import NoBoardError, find_board
 from tests.support.board_scenes import FLAT_CELL, FLAT_MARGIN, Conditions, photograph
 
 MARGIN = round(FLAT_MARGIN * FLAT_CELL)
@@ -73,3 +75,9 @@ def miss(view, scene):
 
 def aligned(view, scene):
     return min((view.turned(quarters) for quarters in range(4)), key=lambda turned: miss(turned, scene))
+
+
+def refusal_of(image):
+    with pytest.raises(NoBoardError) as refusal:
+        find_board(image)
+    return refusal.value.code

@@ -5,11 +5,20 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration import SURE, BoardView, NoBoardError, find_board, snap_to_grid
+from calibration import SURE, BoardView, find_board, snap_to_grid
 from calibration.pyramid import Pyramid
 from calibration.refining import refine
 from simulation.stills import random_still
-from tests.calibration.boards import SIDE, aligned, chessboard, flat_board, go_board, miss, scene_of
+from tests.calibration.boards import (
+    SIDE,
+    aligned,
+    chessboard,
+    flat_board,
+    go_board,
+    miss,
+    refusal_of,
+    scene_of,
+)
 from tests.support.board_scenes import TABLES, Conditions, Scene, photograph, random_conditions
 from tests.support.disturbances import banded, smeared
 
@@ -35,12 +44,6 @@ def assert_found(scene, within=0.12):
     view = find_board(scene.image)
     assert miss(aligned(view, scene), scene) < within
     assert view.confidence >= SURE
-
-
-def refusal_of(image):
-    with pytest.raises(NoBoardError) as refusal:
-        find_board(image)
-    return refusal.value.code
 
 
 @pytest.mark.parametrize("hardship", HARDSHIPS)

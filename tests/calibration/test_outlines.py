@@ -7,7 +7,7 @@ from calibration.outlines import outlined_grids
 from calibration.pyramid import Pyramid
 from calibration.view import BoardView
 from simulation.stills import random_still
-from tests.calibration.test_finding import refusal_of
+from tests.calibration.boards import refusal_of
 
 
 def framed_shapes(seed):

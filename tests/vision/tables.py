@@ -4,13 +4,15 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
+import cv2
 import numpy as np
 
 from calibration import find_board
 from engine.faces import FACES
-from engine.pieces import Color
+from engine.pieces import Chip, Color, Shape
 from simulation.renderer import Renderer, random_setting
-from simulation.things import Plate, Robot
+from simulation.things import CARD, Disc, Plate, Robot
+from vision.reading.chips import NO_PRIOR
 from vision.reading.table import read_table
 
 SECTIONS = ("1A", "2B", "3D", "4A")
@@ -46,3 +48,19 @@ def photograph(things, table=None):
 def read(things, table=None, **options):
     image, view = photograph(things, table)
     return read_table(image, view=view, **options)
+
+
+def reading_in_ink(chip, hue, prior=NO_PRIOR):
+    """Of a chip that is printed in this hue, whatever the board's inks are."""
+    image, view = photograph([*standing(), Disc(chip, 8, 8, CARD, 0.4)])
+    x, y = view.to_image([(8, 8)])[0].round().astype(int)
+    near = np.s_[y - 20 : y + 20, x - 20 : x + 20]
+    hsv = cv2.cvtColor(image[near], cv2.COLOR_BGR2HSV)
+    hsv[hsv[..., 1] > 25, 0] = hue / 2
+    image[near] = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)
+    return read_table(image, view=view, board=renderer().setting.board, prior=prior)
+
+
+GREEN_PLANET, YELLOW_PLANET = Chip(Color.GREEN, Shape.SQUARE), Chip(Color.YELLOW, Shape.SQUARE)
+BETWEEN = 36
+"""The hue before white balance at which the green chip's dark ink is neither green nor yellow."""

@@ -1,5 +1,5 @@
 from engine.pieces import Chip, Color, Shape
-from tests.vision.test_chips import BETWEEN, GREEN_PLANET, YELLOW_PLANET, reading_in_ink
+from tests.vision.tables import BETWEEN, GREEN_PLANET, YELLOW_PLANET, reading_in_ink
 from vision.watching.chip_memory import ChipMemory
 
 

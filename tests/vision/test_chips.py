@@ -7,7 +7,17 @@ import pytest
 from engine.faces import FACES
 from engine.pieces import CHIPS, VORTEX, Chip, Color, Shape
 from simulation.things import CARD, Disc, SandTimer
-from tests.vision.tables import SECTIONS, photograph, read, renderer, standing
+from tests.vision.tables import (
+    BETWEEN,
+    GREEN_PLANET,
+    SECTIONS,
+    YELLOW_PLANET,
+    photograph,
+    read,
+    reading_in_ink,
+    renderer,
+    standing,
+)
 from vision.reading.chips import NO_PRIOR, ChipPrior
 from vision.reading.flat import FlatBoard
 from vision.reading.hues import board_hues, spread_hues
@@ -117,22 +127,6 @@ def test_an_olive_print_is_made_green_again():
     green, yellow = cv2.cvtColor(spread[:1, :2], cv2.COLOR_BGR2HSV)[0, :, 0] * 2.0
     assert green > 88
     assert 40 < yellow < 52
-
-
-def reading_in_ink(chip, hue, prior=NO_PRIOR):
-    """Of a chip that is printed in this hue, whatever the board's inks are."""
-    image, view = photograph([*standing(), Disc(chip, 8, 8, CARD, 0.4)])
-    x, y = view.to_image([(8, 8)])[0].round().astype(int)
-    near = np.s_[y - 20 : y + 20, x - 20 : x + 20]
-    hsv = cv2.cvtColor(image[near], cv2.COLOR_BGR2HSV)
-    hsv[hsv[..., 1] > 25, 0] = hue / 2
-    image[near] = cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)
-    return read_table(image, view=view, board=renderer().setting.board, prior=prior)
-
-
-GREEN_PLANET, YELLOW_PLANET = Chip(Color.GREEN, Shape.SQUARE), Chip(Color.YELLOW, Shape.SQUARE)
-BETWEEN = 36
-"""The hue before white balance at which the green chip's dark ink is neither green nor yellow."""
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Whole readings of simulated tables and real photographs, and what is refused."""
 
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -109,7 +110,8 @@ def test_a_picture_without_colour_is_unsure_of_colours():
 @pytest.mark.parametrize("code", ADVICE_CODES)
 def test_each_advice_has_a_sentence_that_names_its_place(code):
     for region in sum(REGIONS, ()) if code in ("cut_off", "glare", "shadow") else [None]:
-        assert (region or ".") in str(advice_phrase(Advice(code, region)))
+        named = re.findall("top|bottom|left|right|middle", str(advice_phrase(Advice(code, region))))
+        assert region is None or named == region.split()
 
 
 def test_the_overlay_marks_each_foot_and_leaves_the_picture_alone():

@@ -1,5 +1,6 @@
 """Finds whatever may be a robot, and where its foot stands. `robots` decides which is which."""
 
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -64,9 +65,8 @@ def detect_robots(flat: FlatBoard, points: np.ndarray) -> tuple[list[Detection],
 
 
 def _detect_closely(flat: FlatBoard, points: np.ndarray) -> list[Detection]:
-    looks = _run_network(
-        flat, (points[:, None] + _SHIFTS).reshape(-1, 2), np.tile(_VIEWS, (len(points), 1, 1))
-    )
+    shifted = (points[:, None] + _SHIFTS).reshape(-1, 2)
+    looks = _run_network(flat, shifted, np.tile(_VIEWS, (len(points), 1, 1)))
     each = _Outputs(*(part.reshape(len(points), len(_VIEWS), -1) for part in looks))
     mean = _Outputs(*(part.mean(1) for part in each))
     beyond = np.maximum(np.linalg.norm(flat.camera.lean(points), axis=1) - STEEPEST_LEARNT, 0)
@@ -85,9 +85,7 @@ def _hidden_behind(flat: FlatBoard, detections: list[Detection]) -> list[Detecti
         if np.linalg.norm(lean) < _STEEP or front.chances[RobotOutput.NO_ROBOT] > 0.5:
             continue
         for detection in _detect_closely(flat, (front.foot + _BEHIND * lean / np.linalg.norm(lean))[None]):
-            is_apart = all(
-                np.linalg.norm(detection.foot - other.foot) > _SAME_ROBOT for other in detections + found
-            )
+            is_apart = all(dist(detection.foot, other.foot) > _SAME_ROBOT for other in detections + found)
             if is_apart and detection.chances.argmax() not in (front.chances.argmax(), RobotOutput.NO_ROBOT):
                 found.append(detection._replace(spread=detection.spread + _HIDDEN_FOOT_ERROR))
     return found
@@ -117,7 +115,7 @@ def _is_duplicate(detection: Detection, detections: list[Detection]) -> bool:
         return False
     plain = [other for other in sharper if _is_plain(other) and other.spread < detection.spread / 2]
     room = _ROBOT_WIDTH + (detection.spread if detection.spread > _SCATTERED else 0)
-    return any(np.linalg.norm(detection.foot - other.foot) < room for other in plain)
+    return any(dist(detection.foot, other.foot) < room for other in plain)
 
 
 def _is_plain(detection: Detection) -> bool:

@@ -24,17 +24,15 @@ class FloorPattern:
     def likeness(self, place: np.ndarray) -> float:
         """From -1 to 1: how well the fine pattern round a board point is that of bare floor."""
         image = self._flat.image
-        middle = (
-            ((place + MARGIN) * PIXELS_PER_CELL).round().astype(int).clip(_REACH, len(image) - _REACH - 1)
-        )
+        pixel = ((place + MARGIN) * PIXELS_PER_CELL).round().astype(int)
+        middle = pixel.clip(_REACH, len(image) - _REACH - 1)
         columns, rows = middle[:, None] + np.arange(-_REACH, _REACH + 1)
         seen = _fine_pattern(image[np.ix_(rows, columns)])[_DISC].ravel()
         bare = self._bare_cells[:, rows % PIXELS_PER_CELL][:, :, columns % PIXELS_PER_CELL][:, _DISC]
         bare = bare.reshape(len(bare), -1)
+        correlations = bare @ seen / (np.linalg.norm(bare, axis=1) * np.linalg.norm(seen) + 1e-6)
         # The stripes lie one way in some cells and the other way in the rest.
-        return float(
-            np.percentile(bare @ seen / (np.linalg.norm(bare, axis=1) * np.linalg.norm(seen) + 1e-6), 90)
-        )
+        return float(np.percentile(correlations, 90))
 
     @cached_property
     def _bare_cells(self) -> np.ndarray:

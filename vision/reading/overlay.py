@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.board import Wall
 from engine.names import chip_name, robot_name
 from engine.phrases import ENGLISH, Phrase, say
 from engine.pieces import SIZE, Color, Shape
@@ -35,11 +34,11 @@ def draw_reading(image: np.ndarray, reading: Reading, translations: NullTranslat
     """A copy of the picture, enlarged if it is small. What is unsure has a question mark."""
     pen = _Pen(image, reading, translations)
     for n in range(SIZE + 1):
-        along = np.arange(SIZE + 1)
-        for line in (np.column_stack([along, along * 0 + n]), np.column_stack([along * 0 + n, along])):
+        across = np.array([(x, n) for x in range(SIZE + 1)])
+        for line in (across, across[:, ::-1]):
             pen.line(line, _GRID, 0.015, edged=False)
     for wall in reading.board.walls:
-        pen.line(_ends(wall), _WALL, 0.09)
+        pen.line([wall.cells[1], (wall.x + 1, wall.y + 1)], _WALL, 0.09)
     for (x, y), color, slope in reading.board.diagonals:
         rise = 0.4 if slope == "/" else -0.4
         pen.line([(x + 0.1, y + 0.5 + rise), (x + 0.9, y + 0.5 - rise)], _PAINTS[color], 0.07)
@@ -63,10 +62,6 @@ def draw_reading(image: np.ndarray, reading: Reading, translations: NullTranslat
 def plain_letters(text: str) -> str:
     """OpenCV 4 draws a question mark, which here means doubt, for anything but ASCII."""
     return unicodedata.normalize("NFKD", text.translate(_SPELT_OUT)).encode("ascii", "ignore").decode()
-
-
-def _ends(wall: Wall) -> list[tuple[int, int]]:
-    return [wall.cells[1], (wall.x + 1, wall.y + 1)]
 
 
 def _ring(middle: tuple[float, float], radius: float, sides: int) -> np.ndarray:

@@ -52,14 +52,6 @@ class PrintEvidence:
             return float(self.targets[item.cell][CHIPS.index(item.chip)])
         return float(self.barriers[item.cell][list(_SLOPES).index(item.slope), CHIP_COLORS.index(item.color)])
 
-    def mirrored(self) -> "PrintEvidence":
-        """With x and y swapped, which leaves a barrier's slope as it is."""
-        return PrintEvidence(
-            {mirrored_wall(wall): odds for wall, odds in self.walls.items()},
-            {(y, x): odds for (x, y), odds in self.targets.items()},
-            {(y, x): odds for (x, y), odds in self.barriers.items()},
-        )
-
     def likeliest(self, cell: Cell) -> Target | Diagonal | None:
         targets, barriers = self.targets[cell], self.barriers[cell]
         if max(targets.max(), barriers.max()) <= 0:
@@ -68,10 +60,6 @@ class PrintEvidence:
             return Target(cell, CHIPS[int(targets.argmax())])
         slope, color = divmod(int(barriers.argmax()), len(CHIP_COLORS))
         return Diagonal(cell, CHIP_COLORS[color], list(_SLOPES)[slope])
-
-
-def mirrored_wall(wall: Wall) -> Wall:
-    return Wall(wall.y, wall.x, "S" if wall.side == "E" else "E")
 
 
 def measure_print(flat: FlatBoard) -> PrintEvidence:
@@ -87,13 +75,12 @@ def measure_print(flat: FlatBoard) -> PrintEvidence:
     hidden = kinds[:, [Print.CHIP, Print.BLANK, Print.HIDDEN]].sum(1, keepdims=True)
     targets = _log_odds(kinds[:, [Print.TARGET]] * chips, floor, hidden)
     barriers = np.stack([_log_odds(kinds[:, [kind]] * colors, floor, hidden) for kind in _SLOPES.values()], 1)
-    return PrintEvidence(
-        dict(zip(EDGES, walls.tolist(), strict=True)),
-        dict.fromkeys(FLOOR, np.full(targets.shape[1:], _BARE))
-        | dict(zip(flat.candidate_cells, targets, strict=True)),
-        dict.fromkeys(FLOOR, np.full(barriers.shape[1:], _BARE))
-        | dict(zip(flat.candidate_cells, barriers, strict=True)),
-    )
+
+    def by_cell(odds: np.ndarray) -> dict[Cell, np.ndarray]:
+        bare = dict.fromkeys(FLOOR, np.full(odds.shape[1:], _BARE))
+        return bare | dict(zip(flat.candidate_cells, odds, strict=True))
+
+    return PrintEvidence(dict(zip(EDGES, walls.tolist(), strict=True)), by_cell(targets), by_cell(barriers))
 
 
 def _log_odds(present: np.ndarray, absent: np.ndarray, hidden: np.ndarray) -> np.ndarray:

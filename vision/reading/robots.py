@@ -68,24 +68,19 @@ def read_robots(flat: FlatBoard, board: Board) -> RobotsSeen:
         and cell not in unseen
         and floor.likeness(np.add(cell, 0.5)) < _PRINT_SHOWS[1]
     )
-    detections = _checked_against_print(
-        flat, floor, [f for f in detections if _distance_off_floor(f.foot) < _OFF_THE_FLOOR]
-    )
-    detections = sorted(detections, key=lambda detection: detection.chances[RobotOutput.NO_ROBOT])[
-        :_MOST_DETECTIONS
-    ]
+    on_the_floor = [each for each in detections if _distance_off_floor(each.foot) < _OFF_THE_FLOOR]
+    detections = _checked_against_print(flat, floor, on_the_floor)
+    detections.sort(key=lambda detection: detection.chances[RobotOutput.NO_ROBOT])
     seen = RobotsSeen({}, {}, {}, covered)
-    shares = assign_colors(detections)
+    shares = assign_colors(detections[:_MOST_DETECTIONS])
     taken = {_nearest_cell(detection) for detection, chance in shares if detection and chance > _CERTAIN}
     for color, (detection, chance) in zip(ROBOT_COLORS, shares, strict=True):
         seen.confidence[color] = chance
         if detection is not None:
             _place(seen, color, detection, board, taken)
     missing = [color for color in ROBOT_COLORS if color not in seen.cells]
-    strays = [color for color in missing if color is not Color.BLACK] if seen.cells else []
-    if strays:
-        beside = _colors_beside(flat)
-        for color in set(strays) - beside:
+    if seen.cells and (expected := set(missing) - {Color.BLACK}):
+        for color in expected - _colors_beside(flat):
             seen.confidence[color] *= _DOUBTFUL
     # Finding none proves nothing in a view, or among pieces, that the network does not know.
     is_too_steep = np.linalg.norm(flat.camera.lean(_MIDDLES), axis=1).max() > STEEPEST_LEARNT
@@ -115,13 +110,8 @@ def assign_colors(detections: Sequence[Detection]) -> list[tuple[Detection | Non
         for earlier in choices[:color]:
             weights *= (choice != earlier) | (choice == absent)
     best = map(int, np.unravel_index(weights.argmax(), weights.shape))
-    return [
-        (
-            None if index == absent else detections[index],
-            float(weights.take(index, color).sum() / weights.sum()),
-        )
-        for color, index in enumerate(best)
-    ]
+    options, total = [*detections, None], weights.sum()
+    return [(options[n], float(weights.take(n, color).sum() / total)) for color, n in enumerate(best)]
 
 
 def _checked_against_print(

@@ -9,7 +9,7 @@ import numpy as np
 from engine.board import Board, Diagonal, Face, Target, Wall
 from engine.pieces import FLOOR, SIZE, Cell
 from vision.networks import probabilities
-from vision.reading.prints import EDGES, Item, PrintEvidence, mirrored_wall
+from vision.reading.prints import EDGES, Item, PrintEvidence
 
 # The log odds, before looking, against one wall or symbol differing from the face that fits best.
 _CATALOGUE_TRUST = 6.0
@@ -45,21 +45,21 @@ def read_sections(prints: PrintEvidence, known: Mapping[str, Face]) -> list[Sect
     return sections
 
 
-def faces_by_walls(prints: PrintEvidence, known: Mapping[str, Face]) -> dict[int, Face]:
+def faces_by_walls(odds: Mapping[Wall, float], known: Mapping[str, Face]) -> dict[int, Face]:
     """By quarter, the faces that their walls alone give away, even if the colours are wrong."""
     found = {}
     for quarter in range(4):
-        seen = {wall for wall in _EDGES[quarter] if prints.walls[wall] > _LIKELY}
-        face = max(known.values(), key=lambda face: sum(map(prints.support, _walls(face, quarter))))
+        seen = {wall for wall in _EDGES[quarter] if odds[wall] > _LIKELY}
+        face = max(known.values(), key=lambda face: sum(odds.get(wall, 0) for wall in _walls(face, quarter)))
         walls = _walls(face, quarter)
-        differences = len(seen - walls) + sum(prints.support(wall) < -_LIKELY for wall in walls)
+        differences = len(seen - walls) + sum(odds.get(wall, 0) < -_LIKELY for wall in walls)
         if len(seen & walls) >= max(_FEWEST_TELLING_WALLS, 1.5 * differences):
             found[quarter] = face
     return found
 
 
-def targets_of(faces: Mapping[int, Face]) -> frozenset[Target]:
-    return frozenset(target.turned(quarter) for quarter, face in faces.items() for target in face.targets)
+def mirrored_wall(wall: Wall) -> Wall:
+    return Wall(wall.y, wall.x, "S" if wall.side == "E" else "E")
 
 
 def mirrored_board(board: Board) -> Board:
@@ -125,9 +125,8 @@ def _face_of(items: Iterable[Item], quarter: int) -> Face:
 
 @lru_cache(maxsize=256)
 def _items(face: Face, quarter: int) -> frozenset[Item]:
-    return frozenset(
-        item.turned(quarter) for part in (face.walls, face.targets, face.diagonals) for item in part
-    )
+    items: list[Item] = [*face.walls, *face.targets, *face.diagonals]
+    return frozenset(item.turned(quarter) for item in items)
 
 
 def _walls(face: Face, quarter: int) -> set[Wall]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -19,7 +19,7 @@ from vision.reading.hues import color_flaw
 from vision.reading.messages import refusal
 from vision.reading.prints import measure_print
 from vision.reading.robots import read_robots
-from vision.reading.sections import faces_by_walls, faces_of, mirrored_board, read_sections, targets_of
+from vision.reading.sections import faces_by_walls, faces_of, mirrored_board, mirrored_wall, read_sections
 
 SURE = 0.9
 """A part with less confidence than this is unsure."""
@@ -83,6 +83,14 @@ class Reading:
         )
 
 
+def find_view(image: np.ndarray, *, thorough: bool = True) -> BoardView:
+    """`calibration.find_board`, but it raises an `InputError` with the cause and the cure."""
+    try:
+        return find_board(image, thorough=thorough)
+    except NoBoardError as error:
+        raise refusal(error.code) from error
+
+
 def read_table(
     image: np.ndarray,
     *,
@@ -97,25 +105,23 @@ def read_table(
     Raises `InputError`, with the cause and the cure, if the picture shows no board that can be read.
     """
     view_is_given = view is not None
-    try:
-        view = view or find_board(image)
-    except NoBoardError as error:
-        raise refusal(error.code) from error
+    view = view or find_view(image)
     flat = FlatBoard.of(image, view)
     if flat.in_frame.mean() < 0.5:
         raise refusal("partial_board")
     if flat.brightness < _DARKEST_FLOOR:
         raise refusal("too_dark")
     if board is not None:
-        return _read_pieces(flat, view, board, faces_of(board, faces), prior)
+        return _read_pieces(flat, view, board, faces_of(board, faces), prior, 1.0, board.targets)
 
     prints = measure_print(flat)
-    by_walls = faces_by_walls(prints, faces)
-    if len(by_walls) < len(faces_by_walls(prints.mirrored(), faces)):
+    by_walls = faces_by_walls(prints.walls, faces)
+    in_a_mirror = {mirrored_wall(wall): odds for wall, odds in prints.walls.items()}
+    if len(by_walls) < len(faces_by_walls(in_a_mirror, faces)):
         view = view.mirrored()
         flat = FlatBoard.of(image, view)
         prints = measure_print(flat)
-        by_walls = faces_by_walls(prints, faces)
+        by_walls = faces_by_walls(prints.walls, faces)
     # Wood grain and cloth pass for walls, so without one known face the grid itself must be there.
     if not by_walls and view_is_given and snap_to_grid(image, view) is view:
         raise refusal("no_board")
@@ -123,15 +129,9 @@ def read_table(
         raise refusal("blurred" if flat.smear > _ROBOT_SMEAR else "other_game")
     sections = read_sections(prints, faces)
     found = tuple(section.face for section in sections)
-    return _read_pieces(
-        flat,
-        view,
-        Board.from_faces(found),
-        found,
-        prior,
-        float(np.prod([section.confidence for section in sections])),
-        targets_of(by_walls),
-    )
+    confidence = float(np.prod([section.confidence for section in sections]))
+    targets = [target.turned(quarter) for quarter, face in by_walls.items() for target in face.targets]
+    return _read_pieces(flat, view, Board.from_faces(found), found, prior, confidence, targets)
 
 
 def _read_pieces(
@@ -140,11 +140,10 @@ def _read_pieces(
     board: Board,
     faces: tuple[Face, ...],
     prior: ChipPrior,
-    board_confidence: float = 1.0,
-    known_targets: frozenset[Target] | None = None,
+    board_confidence: float,
+    known_targets: Collection[Target],
 ) -> Reading:
-    """`known_targets` are those whose colours are known without trusting the picture's: by default, all."""
-    known_targets = board.targets if known_targets is None else known_targets
+    """`known_targets` are those whose colours are known without trusting the picture's."""
     robots = read_robots(flat, board)
     chip = read_chip(flat, board, robots, prior)
     pieces = {"chip": chip.confidence} | {str(color): chance for color, chance in robots.confidence.items()}

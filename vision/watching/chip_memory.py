@@ -12,16 +12,14 @@ _LEAST_CHANCE = 0.1  # That the reading must give a named chip, or it is another
 class ChipMemory:
     def __init__(self) -> None:
         self._earlier = self._learnt = NO_PRIOR
-        self._pile: frozenset[Chip] | None = None
+        self.pile: frozenset[Chip] | None = None
+        """The chips that may come up, or None for all."""
         self._round: int | None = None
         self._chip: Chip | None = None
 
     @property
     def prior(self) -> ChipPrior:
-        return replace(self._learnt, pile=self._pile)
-
-    def set_pile(self, pile: frozenset[Chip] | None) -> None:
-        self._pile = pile
+        return replace(self._learnt, pile=self.pile)
 
     def learn(self, round_id: int, chip: Chip, reading: Reading) -> None:
         """The game plays this round for `chip`. A corrected chip undoes what the misread one taught."""

@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibration import Advice, BoardView, NoBoardError, check_view, find_board, snap_to_grid
+from calibration import Advice, BoardView, check_view, snap_to_grid
 from engine.board import Board, Face
 from engine.errors import InputError
 from engine.pieces import ROBOT_COLORS, SIZE
 from vision.reading.chips import NO_PRIOR, ChipPrior
-from vision.reading.messages import refusal
-from vision.reading.table import Reading, read_table
+from vision.reading.table import Reading, find_view, read_table
 from vision.watching.thumbnails import near
 
 Place = tuple[float, float]
@@ -76,16 +75,12 @@ class Survey:
             if reading.board == earlier.board:
                 reading = _with_confidence(reading, {"board": earlier.confidence["board"]})
             elif self.arms is not None and reading.view is self.view:
-                reading = read_table(
-                    self.image, view=reading.view, faces=faces, board=earlier.board, prior=self.prior
-                )
+                reading = self._read_at(reading.view, faces, earlier.board)
         if earlier is None or earlier.board.sections != reading.board.sections:
             return Findings(reading, self.image, tuple(check_view(self.image, reading.view)))
         reading = _with_confidence(reading, self._still_sure(reading, earlier))
-        doubted = self._by_an_arm(reading, earlier)
-        reading = _with_confidence(
-            reading, {part: min(_DOUBTFUL, reading.confidence[part]) for part in doubted}
-        )
+        doubted = {p: min(_DOUBTFUL, reading.confidence[p]) for p in self._by_an_arm(reading, earlier)}
+        reading = _with_confidence(reading, doubted)
         advice = tuple(check_view(self.image, reading.view)) if self.arms is None else ()
         return Findings(reading, self.image, advice, bool(doubted), self._chip_was_away(reading, earlier))
 
@@ -94,7 +89,7 @@ class Survey:
             return self._search(faces)
         view = snap_to_grid(self.image, self.view) if self.view_is_dragged else self.view
         try:
-            there = read_table(self.image, view=view, faces=faces, prior=self.prior)
+            there = self._read_at(view, faces)
         except InputError:
             return self._search(faces)
         if "board" not in there.unsure:
@@ -108,21 +103,19 @@ class Survey:
         return found if self.view_is_lost or "board" not in found.unsure else there
 
     def _search(self, faces: Mapping[str, Face]) -> Reading:
-        try:
-            view = find_board(self.image, thorough=self.thorough)
-        except NoBoardError as error:
-            raise refusal(error.code) from error
-        return read_table(self.image, view=view, faces=faces, prior=self.prior)
+        return self._read_at(find_view(self.image, thorough=self.thorough), faces)
+
+    def _read_at(self, view: BoardView, faces: Mapping[str, Face], board: Board | None = None) -> Reading:
+        return read_table(self.image, view=view, faces=faces, board=board, prior=self.prior)
 
     def _still_sure(self, reading: Reading, earlier: Reading) -> dict[str, float]:
         """Noise must not make a resting piece doubtful, nor an arm bring a fifth robot into the game."""
-        same: set[str] = {
-            robot for robot in ROBOT_COLORS if reading.robots.get(robot) == earlier.robots.get(robot)
-        }
+        same: list[str] = []
         if self.is_unmoved:
-            same |= {"chip"} if reading.chip == earlier.chip else set()
-        else:
-            same = same - reading.robots.keys() if self.arms is not None else set()
+            same += [each for each in ROBOT_COLORS if reading.robots.get(each) == earlier.robots.get(each)]
+            same += ["chip"] if reading.chip == earlier.chip else []
+        elif self.arms is not None:
+            same += [each for each in ROBOT_COLORS if each not in {*reading.robots, *earlier.robots}]
         return {part: max(reading.confidence[part], earlier.confidence[part]) for part in same}
 
     def _by_an_arm(self, reading: Reading, earlier: Reading) -> set[str]:

@@ -73,9 +73,7 @@ def differs(one: np.ndarray, other: np.ndarray) -> bool:
 def only_fidgets(arm: np.ndarray, one: np.ndarray, other: np.ndarray) -> bool:
     """Whether all that differs is a little of this arm's outline: no living arm keeps quite still."""
     changed = changes(one, other)
-    elsewhere = cv2.bitwise_and(
-        changed, cv2.compare(cv2.dilate(arm.astype(np.uint8), _JOINING), 0, cv2.CMP_EQ)
-    )
+    elsewhere = changed * (cv2.dilate(arm.astype(np.uint8), _JOINING) == 0)
     is_slight = cv2.countNonZero(changed) < _FIDGET * int(arm.sum())
     return is_slight and cv2.countNonZero(elsewhere[_BOARD]) < _FEWEST_PIXELS
 
@@ -85,9 +83,7 @@ def arms(now: np.ndarray, bare: np.ndarray) -> np.ndarray:
     joined = cv2.morphologyEx(changes(now, bare), cv2.MORPH_CLOSE, _JOINING)
     _, labels, boxes, _ = cv2.connectedComponentsWithStats(joined)
     left, top, width, height, area = boxes.T
-    at_edge = (np.minimum(left, top) <= _MARGIN * CELL) | (
-        np.maximum(left + width, top + height) >= _SIDE - _MARGIN * CELL
-    )
+    at_edge = np.min([left, top, _SIDE - left - width, _SIDE - top - height], axis=0) <= _MARGIN * CELL
     on_board = np.bincount(labels[_BOARD].ravel(), minlength=len(area))
     is_arm = at_edge & (area >= _ARM_AREA) & (on_board >= CELL * CELL)
     # Where `bare` was the less like a floor, an arm has gone rather than come.

@@ -157,11 +157,8 @@ class Watcher:
 
     def _is_due(self, time: float) -> bool:
         waited = time - self._surveyed_at
-        if (
-            self._follower is None
-            or self._refused_since < math.inf
-            or time - self._lost_since > BLIND_SECONDS
-        ):
+        is_blind = self._refused_since < math.inf or time - self._lost_since > BLIND_SECONDS
+        if self._follower is None or is_blind:
             return waited >= SEARCH_SECONDS
         if self.is_at_rest:
             return waited >= self._check_after
