@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.pieces import SIZE
 from vision.networks import RobotOutput, probabilities, run_network
 from vision.patches import MIRROR, ROBOT_WINDOW, standing_axes, turned_axes
 from vision.reading.flat import MARGIN, FlatBoard
@@ -107,15 +108,20 @@ def _doubted_if_behind(flat: FlatBoard, detection: Detection, detections: list[D
 def _is_duplicate(detection: Detection, detections: list[Detection]) -> bool:
     """Whether it is only the average of patches between two robots, some of which found each.
 
-    If it mostly shows a colour that no sharper detection has, it is all that is seen of a half-hidden robot.
+    With a colour and a cell that no sharper detection has, it is all that is seen of a half-hidden robot.
     """
     sharper = [other for other in detections if other.spread < detection.spread]
     color = detection.chances[: RobotOutput.NO_ROBOT].argmax()
-    if detection.chances[color] > _MOSTLY and all(other.chances[color] < _MOSTLY for other in sharper):
+    is_taken = any(other.chances[color] > _MOSTLY or _cell(other) == _cell(detection) for other in sharper)
+    if detection.chances[color] > _MOSTLY and not is_taken:
         return False
     plain = [other for other in sharper if _is_plain(other) and other.spread < detection.spread / 2]
     room = _ROBOT_WIDTH + (detection.spread if detection.spread > _SCATTERED else 0)
     return any(dist(detection.foot, other.foot) < room for other in plain)
+
+
+def _cell(detection: Detection) -> list[float]:
+    return np.floor(detection.foot).clip(0, SIZE - 1).tolist()
 
 
 def _is_plain(detection: Detection) -> bool:
