@@ -1,6 +1,8 @@
 """Facts about this computer: its model, free memory, supply voltage and mains frequency."""
 
+import ctypes
 import math
+import platform
 from contextlib import suppress
 from pathlib import Path
 
@@ -50,3 +52,9 @@ def guess_mains_hertz() -> int:
     if any(place in zone for place in _FIFTY_HERTZ_IN_AMERICA):
         return 50
     return 60 if any(place in zone for place in _SIXTY_HERTZ) else 50
+
+
+def return_freed_memory() -> None:
+    """glibc keeps what a large picture has freed for later, unless it is asked."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

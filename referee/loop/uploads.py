@@ -14,6 +14,7 @@ from engine.game.expectation import Watch
 from engine.game.transition import expectation
 from engine.notation import Json
 from engine.phrases import say
+from hardware.machine import return_freed_memory
 from referee.camera.films import UNUSABLE_FILM, judge_or_refuse
 from referee.files.faces import OwnFaces
 from referee.files.pictures import load_picture, require_memory_for
@@ -41,7 +42,11 @@ class Uploads:
     def read_photo(self, picture: bytes, by: int | None) -> Json:
         require_memory_for(picture)
         with self._solver.suspended():
-            reading = read_table(load_picture(picture).image, faces=self._faces.known)
+            return_freed_memory()
+            try:
+                reading = read_table(load_picture(picture).image, faces=self._faces.known)
+            finally:
+                return_freed_memory()
         self._loop.submit(commands.Request(commands.Photograph(reading.seen), by))
         return brief_reading_json(reading)
 
