@@ -35,6 +35,7 @@ from engine.judging.tolerances import (
 from engine.moves import Reason
 from engine.pieces import Cell, Color
 
+_DEAREST_FAULT = 22.0  # A hypothesis that would cost more than this begins no fault.
 _CREEP = 0.17  # Cells after which a short slide has begun. Any more, and the grip would take it up.
 _BRAKING_STEP = 2.0  # Cells a frame from which a robot can stop in the open.
 _AROUND = (-SAME_CELL, 0.0, SAME_CELL)  # By which the grip may shift while a robot is carried.
@@ -43,18 +44,18 @@ _Clue = tuple[complex, bool]
 """Where the robot in the hand may be, and whether it was detected there."""
 
 
-def continuations(parent: Hypothesis, evidence: Evidence, limit: float) -> Iterator[Hypothesis]:
-    """Every way in which the hypothesis goes on, but for those that begin dearer than `limit`."""
+def continuations(parent: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
+    """Every way in which the hypothesis goes on."""
     if parent.is_at_rest:
         yield _let_go(parent, evidence)
         yield from _grabs(parent, evidence)
     if parent.action is HOLDING:
         yield _hold(parent.fork(), parent.robot, evidence)
-        yield from _departures(parent, evidence, limit)
+        yield from _departures(parent, evidence)
     elif parent.action is SLIDING and not _is_stalled(parent, evidence):
-        yield from _slides(parent, _clues(parent, evidence), evidence, limit)
+        yield from _slides(parent, _clues(parent, evidence), evidence)
     elif parent.action is CARRYING:
-        yield from _carries(parent, _clues(parent, evidence), evidence, limit)
+        yield from _carries(parent, _clues(parent, evidence), evidence)
 
 
 def _is_stalled(parent: Hypothesis, evidence: Evidence) -> bool:
@@ -64,7 +65,7 @@ def _is_stalled(parent: Hypothesis, evidence: Evidence) -> bool:
 
 
 def _let_go(parent: Hypothesis, evidence: Evidence) -> Hypothesis:
-    free = parent.fork()
+    free = parent.fork(_haste_cost(parent.slowest) if parent.action is HOLDING else 0.0)
     free.action = NOTHING
     free.grip *= 1 - min(1.0, evidence.seconds / LONG)
     free.loosen_grip(GRIP_VARIANCE * evidence.seconds)
@@ -125,7 +126,7 @@ def _reach(parent: Hypothesis, evidence: Evidence) -> float:
     return TOP_SPEED / FRAME * (evidence.time - parent.placed_at)
 
 
-def _departures(parent: Hypothesis, evidence: Evidence, limit: float) -> Iterator[Hypothesis]:
+def _departures(parent: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
     clues = _clues(parent, evidence)
     shifts = [clue - parent.place for clue, detected in clues if detected or not evidence.is_crowded]
     if shifts and max(map(abs, shifts)) < _CREEP:
@@ -133,7 +134,7 @@ def _departures(parent: Hypothesis, evidence: Evidence, limit: float) -> Iterato
     is_hidden = not any(detected for _, detected in clues)
     speed = evidence.speed(evidence.hand_near(parent.place + parent.grip))
     price = costs.MOVE + _haste_cost(min(parent.slowest, speed))
-    for course in parent.story.courses(parent.robot) if parent.cost + price <= limit else ():
+    for course in parent.story.courses(parent.robot):
         least = _CREEP if 0 < course.length <= 2 else OFF_CENTRE
         # A hop of one cell towards the camera hardly moves the hand in the picture.
         may_be_unseen = is_hidden and course.length == 1
@@ -141,25 +142,25 @@ def _departures(parent: Hypothesis, evidence: Evidence, limit: float) -> Iterato
             leaving = parent.fork(price)
             leaving.action, leaving.course, leaving.left_at = SLIDING, course, parent.placed_at
             leaving.set_off(evidence)
-            yield from _slides(leaving, clues, evidence, limit)
-    if parent.cost + costs.CARRY <= limit and any(
+            yield from _slides(leaving, clues, evidence)
+    if parent.cost + costs.CARRY <= _DEAREST_FAULT and any(
         abs(clue - parent.place) >= OFF_CENTRE for clue, _ in clues
     ):
         lifted = parent.fork(costs.CARRY)
         lifted.action, lifted.left_at = CARRYING, parent.placed_at
         lifted.bounds = (parent.place.real, parent.place.imag) * 2
         lifted.set_off(evidence)
-        yield from _carries(lifted, clues, evidence, limit)
+        yield from _carries(lifted, clues, evidence)
 
 
-def _slides(parent: Hypothesis, clues: list[_Clue], evidence: Evidence, limit: float) -> Iterator[Hypothesis]:
+def _slides(parent: Hypothesis, clues: list[_Clue], evidence: Evidence) -> Iterator[Hypothesis]:
     assert parent.course is not None
     course, reach = parent.course, _reach(parent, evidence)
     if course.length:
         for slid in _advance(parent, course, clues, evidence):
             yield slid
-            yield from _stops(parent, slid, evidence, limit)
-    if parent.cost + costs.WRONG_STOP > limit:
+            yield from _stops(parent, slid, evidence)
+    if parent.cost + costs.WRONG_STOP > _DEAREST_FAULT:
         return
     for beyond in course.trespassing:
         if parent.along - 1 <= beyond.lawful < parent.along + reach and _leads_past(clues, beyond):
@@ -167,7 +168,7 @@ def _slides(parent: Hypothesis, clues: list[_Clue], evidence: Evidence, limit: f
             if through.along > beyond.lawful + JITTER:
                 through.cost += costs.WRONG_STOP
                 yield through
-                yield from _stops(parent.fork(costs.WRONG_STOP), through, evidence, limit)
+                yield from _stops(parent.fork(costs.WRONG_STOP), through, evidence)
 
 
 def _leads_past(clues: list[_Clue], course: Course) -> bool:
@@ -200,7 +201,7 @@ def _advance(parent: Hypothesis, course: Course, clues: list[_Clue], evidence: E
     ]
 
 
-def _stops(parent: Hypothesis, slid: Hypothesis, evidence: Evidence, limit: float) -> Iterator[Hypothesis]:
+def _stops(parent: Hypothesis, slid: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
     """The robot may have come to a stop near where sliding on would have put it."""
     assert slid.course is not None
     course, along, story = slid.course, slid.along, parent.story
@@ -216,7 +217,9 @@ def _stops(parent: Hypothesis, slid: Hypothesis, evidence: Evidence, limit: floa
             stops[steps] = costs.WRONG_STOP * (not course.trespasses)
     was_followed = parent.farthest > 0 or bool(evidence.hands)
     for steps, cost in stops.items():
-        if parent.cost + cost <= limit and story.is_free(parent.robot, course.cells[steps]):
+        if (not cost or parent.cost + cost <= _DEAREST_FAULT) and story.is_free(
+            parent.robot, course.cells[steps]
+        ):
             yield _stop(parent, cost, story.slid(course, steps, was_followed), evidence)
     if is_slow and along < 1 and parent.farthest > 0 and not course.trespasses:
         nearness = min(1.0, max(0.0, parent.farthest - course.length + 1))
@@ -238,9 +241,7 @@ def _stop(parent: Hypothesis, cost: float, story: Story, evidence: Evidence) -> 
     return _hold(stopped, parent.robot, evidence)
 
 
-def _carries(
-    parent: Hypothesis, clues: list[_Clue], evidence: Evidence, limit: float
-) -> Iterator[Hypothesis]:
+def _carries(parent: Hypothesis, clues: list[_Clue], evidence: Evidence) -> Iterator[Hypothesis]:
     options = []
     left, top, right, bottom = parent.bounds
     for place, _ in clues or [(parent.place, False)]:
@@ -262,8 +263,7 @@ def _carries(
         for cell in {cell_at(carried.place + complex(x, y)) for x in _AROUND for y in _AROUND}:
             if parent.story.is_free(parent.robot, cell):
                 cost, story = _set_down(parent, cell)
-                if parent.cost + (cost := cost + _haste_cost(2 * speed)) <= limit:
-                    yield _stop(parent, cost, story, evidence)
+                yield _stop(parent, cost + _haste_cost(2 * speed), story, evidence)
 
 
 def _set_down(parent: Hypothesis, cell: Cell) -> tuple[float, Story]:

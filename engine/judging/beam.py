@@ -13,7 +13,7 @@ from engine.judging.story import Story
 from engine.judging.tolerances import FAILURE_MARGIN
 
 _WIDTH = 20  # Hypotheses. More decided no more tries.
-_DEPTH = 22.0  # Those that cost this much more than the best are dropped.
+_DEPTH = 25.0  # Those that cost this much more than the best are dropped.
 _RESERVED = 6  # Further places for those without a fault, so that a legal story outlives bad frames.
 _SET_DOWN = "just after a robot was carried"
 _SPARES: dict[Hashable, int] = {LOST: 1, CARRYING: 3, _SET_DOWN: 2}  # For those that pay off late.
@@ -44,7 +44,7 @@ class Beam:
             if hypothesis.action is LOST:
                 lost.append(hypothesis)
             else:
-                yield from continuations(hypothesis, evidence, _DEPTH)
+                yield from continuations(hypothesis, evidence)
         resting = [hypothesis for hypothesis in self.hypotheses if hypothesis.is_at_rest]
         innocent = [hypothesis for hypothesis in resting if hypothesis.story.ending != "failure"]
         for hypothesis in (innocent or resting)[:_LOSING]:

@@ -30,7 +30,7 @@ _BORNE_OUT = 1.5  # The worth of a stroke that bears a stop out by itself.
 _STRETCH = 4  # Cells of a course within which sliding hypotheses compete.
 
 # The variance of the grip, in square cells.
-GRIP_VARIANCE = 0.49  # Before anything is known of it.
+GRIP_VARIANCE = 0.28  # Before anything is known of it.
 GRIP_DRIFT_CELL = 0.015  # More for each cell moved.
 GRIP_DRIFT_SECOND = 0.03  # More for each second held.
 
