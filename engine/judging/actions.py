@@ -26,7 +26,7 @@ from engine.judging.tolerances import (
     HAND_REACH,
     INSTANT,
     JITTER,
-    LONG,
+    MOMENT,
     OFF_CENTRE,
     SAME_CELL,
     STILL,
@@ -67,8 +67,7 @@ def _is_stalled(parent: Hypothesis, evidence: Evidence) -> bool:
 def _let_go(parent: Hypothesis, evidence: Evidence) -> Hypothesis:
     free = parent.fork(_haste_cost(parent.slowest) if parent.action is HOLDING else 0.0)
     free.action = NOTHING
-    free.grip *= 1 - min(1.0, evidence.seconds / LONG)
-    free.loosen_grip(GRIP_VARIANCE * evidence.seconds)
+    free.loosen_grip(GRIP_VARIANCE * evidence.seconds / MOMENT)
     free.weigh(evidence)
     return free
 
@@ -83,8 +82,7 @@ def _grabs(parent: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
             held.slowest, held.stroke, held.place = 0.0, None, place
             held.rested_at = evidence.last_frame_at
             if robot is not parent.robot:
-                held.grip *= 0.6
-                held.loosen_grip(GRIP_VARIANCE / 2)
+                held.loosen_grip(GRIP_VARIANCE)
             yield _hold(held, robot, evidence)
 
 

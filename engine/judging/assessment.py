@@ -118,11 +118,14 @@ class Assessment:
     def _other_may_have_moved(self, ruling: Ruling) -> bool:
         """Whether a later move of another robot, long out of sight, may have come before the fault."""
         times, number = self.best.times, ruling.number
-        later = zip(self.story.moves[number:], times[number:], strict=True)
+        nexts = {
+            move.robot: (move, start)
+            for move, (start, _) in [*zip(self.story.moves, times, strict=True)][number:][::-1]
+        }
         return any(
-            self._history.standing_at(move.robot, move.start) < min(times[number - 1][0], start - LONG)
-            for move, (start, _) in later
-            if move.robot is not ruling.robot
+            self._history.standing_at(robot, move.start) < min(times[number - 1][0], start - LONG)
+            for robot, (move, start) in nexts.items()
+            if robot is not ruling.robot
         )
 
     def _has_gap(self, start: float, end: float) -> bool:

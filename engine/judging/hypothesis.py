@@ -31,7 +31,7 @@ _STRETCH = 4  # Cells of a course within which sliding hypotheses compete.
 
 # The variance of the grip, in square cells.
 GRIP_VARIANCE = 0.28  # Before anything is known of it.
-GRIP_DRIFT_CELL = 0.015  # More for each cell moved.
+GRIP_DRIFT_CELL = 0.035  # More for each cell moved.
 GRIP_DRIFT_SECOND = 0.03  # More for each second held.
 
 
@@ -298,7 +298,7 @@ class Hypothesis:
             self.witnessed |= 1 << self.story.latest[self.robot]
 
     def loosen_grip(self, variance: float) -> None:
-        self.grip_variance = complex(
-            min(self.grip_variance.real + variance, GRIP_VARIANCE),
-            min(self.grip_variance.imag + variance, GRIP_VARIANCE),
-        )
+        """Forget some of what is known of the grip. In the end it is as if nothing were."""
+        kept = math.exp(-variance / GRIP_VARIANCE)
+        self.grip *= math.sqrt(kept)
+        self.grip_variance = self.grip_variance * kept + (1 + 1j) * GRIP_VARIANCE * (1 - kept)

@@ -35,9 +35,9 @@ _WHOLE_ERROR = 0.7  # Cells of expected error up to which a hand is wholly in si
 
 # A Kalman filter weighs the step that the appearance gives against the network's place. All four are tuned.
 _DRIFT_SECOND = 0.03  # Squared cells of variance gained in a second.
-_DRIFT_CELL = 0.004  # Squared cells of variance gained for each cell moved.
+_DRIFT_CELL = 0.03  # Squared cells of variance gained for each cell moved.
 _DRIFT_AT_THE_EDGE = 30  # Times as much: the picture's edge stays where it is, and holds the match back.
-_DETECTION_NOISE = 4.0  # Times the variance that the network expects of itself.
+_DETECTION_NOISE = 2.0  # Times the variance that the network expects of itself.
 
 _HALF_CELL = CELL // 2  # Pixels: appearances are matched at half size.
 _HALF_SIDE = SIDE // 2
