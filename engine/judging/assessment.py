@@ -6,12 +6,13 @@ import math
 from collections.abc import Sequence
 
 from engine.judging import verdicts
-from engine.judging.blind_spots import BlindSpots
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
+from engine.judging.round_trips import RoundTrips
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
 from engine.judging.tolerances import (
     FAILURE_MARGIN,
+    HIDDEN_FAULT_MARGIN,
     LONG,
     MOMENT,
     SUCCESS_MARGIN,
@@ -28,20 +29,22 @@ class Assessment:
         self,
         accounts: Sequence[tuple[float, Hypothesis]],
         history: History,
-        blind_spots: BlindSpots,
+        round_trips: RoundTrips,
         gaps: Sequence[tuple[float, float]],
     ) -> None:
         self.best = accounts[0][1]
         self.story = self.best.story
-        self._accounts, self._history, self._blind_spots, self._gaps = accounts, history, blind_spots, gaps
+        self._accounts, self._history, self._round_trips, self._gaps = accounts, history, round_trips, gaps
         self.moves = tuple(
             move._replace(seen=False) if any(a < end and b > start for a, b in gaps) else move
             for move, (start, end) in zip(seen_moves(self.best), self.best.times, strict=True)
         )
 
     def rivals(self) -> list[Hypothesis]:
-        is_failure = (self.story.ending or "failure") == "failure"
-        margin = FAILURE_MARGIN if is_failure else SUCCESS_MARGIN
+        ruling, margin = self.story.ruling, SUCCESS_MARGIN
+        if (self.story.ending or "failure") == "failure":
+            is_hidden = ruling and ruling.number and not self.best.confirmed >> ruling.number - 1 & 1
+            margin = HIDDEN_FAULT_MARGIN if is_hidden else FAILURE_MARGIN
         close = (hypothesis for cost, hypothesis in self._accounts if cost < margin)
         return [hypothesis for hypothesis in close if not _only_doubts(hypothesis.story, self.story)]
 
@@ -76,7 +79,7 @@ class Assessment:
     def spent(self) -> int:
         """How many moves were surely made without reaching the target."""
         count = min(_spent(hypothesis.story) for cost, hypothesis in self._accounts if cost < FAILURE_MARGIN)
-        if trip := self._blind_spots.unseen_round_trip(self.story.moves):
+        if trip := self._round_trips.first_unseen(self.story.moves):
             count = min(count, trip - 1)
         if self.story.ending == "failure" and (doubted := self._doubted_move()):
             count = min(count, doubted - 1)
@@ -89,14 +92,14 @@ class Assessment:
         if ruling is None:
             return story.doubtful_move
         if story.ending != "failure":
-            return _guessed_move(best, ruling) or self._blind_spots.move_after_shift(story, ruling.number)
+            return _guessed_move(best, ruling)
         if self._fault_touches_gap(ruling) or self._follows_hidden_pause(ruling):
             return ruling.number or 1
         if ruling.reason in FAULTS_OF_ONE_ROBOT:
             return None
         if self._other_may_have_moved(ruling):
             return ruling.number
-        return self._blind_spots.unseen_round_trip(story.moves[: ruling.number])
+        return self._round_trips.first_unseen(story.moves[: ruling.number])
 
     def _fault_touches_gap(self, ruling: Ruling) -> bool:
         """Whether frames are missing from the move before the fault until its robot was seen again."""

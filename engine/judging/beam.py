@@ -10,7 +10,7 @@ from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import CARRYING, LOST, Hypothesis
 from engine.judging.story import Story
-from engine.judging.tolerances import FAILURE_MARGIN
+from engine.judging.tolerances import HIDDEN_FAULT_MARGIN
 
 _WIDTH = 20  # Hypotheses. More decided no more tries.
 _DEPTH = 25.0  # Those that cost this much more than the best are dropped.
@@ -19,7 +19,6 @@ _SET_DOWN = "just after a robot was carried"
 _SPARES: dict[Hashable, int] = {LOST: 1, CARRYING: 3, _SET_DOWN: 2}  # For those that pay off late.
 _LOSING = 2  # The best so many may lose a robot.
 _PROSPECTS = 2  # Alike hypotheses that are kept for their different strokes.
-_HOPELESS = FAILURE_MARGIN + 4  # Behind a hypothesis with the robots in the same places.
 
 
 class Beam:
@@ -67,7 +66,7 @@ def _likeliest(forks: list[Hypothesis]) -> list[Hypothesis]:
             continue
         scene = hypothesis.scene()
         # Hypotheses at the same scene pay alike from now on, so one that is far behind stays so.
-        if hypothesis.cost >= scenes.setdefault(scene, hypothesis.cost) + _HOPELESS:
+        if hypothesis.cost >= scenes.setdefault(scene, hypothesis.cost) + HIDDEN_FAULT_MARGIN:
             continue
         if _adds_to(
             states.setdefault(

@@ -71,7 +71,7 @@ class History:
                     self._places[robot] = places
                 elif len(places) < len(known):
                     self._places[robot] = places
-                if LONG < evidence.time - self._seen_at[robot] < math.inf:
+                if LONG + MOMENT < evidence.time - self._seen_at[robot] < math.inf:
                     self._long_hidden.append((robot, self._seen_at[robot], evidence.time))
                 self._seen_at[robot] = evidence.time
                 self._seen_on.update({(robot, cell_at(place)): evidence.time for place in places})
@@ -93,7 +93,7 @@ class History:
     def was_long_hidden(self, robot: Color, start: float, end: float) -> bool:
         """Whether the robot was out of sight for long, counting back from `end` as far as `start`."""
         stretches = ((since, until) for other, since, until in self._long_hidden if other is robot)
-        return any(until >= end > max(since, start) + LONG for since, until in stretches)
+        return any(until >= end > max(since, start) + LONG + MOMENT for since, until in stretches)
 
     def standing_at(self, robot: Color, cell: Cell) -> float:
         """When the robot was last seen on this cell."""

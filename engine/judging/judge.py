@@ -11,10 +11,10 @@ from engine.board import Puzzle
 from engine.judging import verdicts
 from engine.judging.assessment import Assessment
 from engine.judging.beam import Beam
-from engine.judging.blind_spots import BlindSpots
 from engine.judging.evidence import Evidence, TrackedHand
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
+from engine.judging.round_trips import RoundTrips
 from engine.judging.sides import agreed_side, mover_sides
 from engine.judging.sighting import Sighting
 from engine.judging.story import Ruling, Story
@@ -49,7 +49,7 @@ class ShowingJudge:
     def __init__(self, puzzle: Puzzle, rules: Rules, name: str) -> None:
         self._puzzle, self._rules, self._name = puzzle, rules, name
         self._history = History(puzzle.robots)
-        self._blind_spots = BlindSpots(puzzle.robots)
+        self._round_trips = RoundTrips(puzzle.robots)
         self._rests = Rests()
         self._beam = Beam(Story.begin(puzzle, rules), self._history)
         self._last: Sighting | None = None
@@ -111,7 +111,7 @@ class ShowingJudge:
                 self._gaps.append((self._gaps.pop()[0] if is_same_gap else before.time, frame.time + step))
             self._rests.add_to(evidence)
             self._history.see(evidence)
-            self._blind_spots.see(evidence)
+            self._round_trips.see(evidence)
             self._beam.see(evidence)
         if evidence.hands:
             self._hands.append((sighting.time, evidence.hands))
@@ -128,7 +128,7 @@ class ShowingJudge:
                 hypothesis.story = Story.begin(self._puzzle, self._rules)
         else:
             self._beam.hypotheses = [Hypothesis(Story.begin(self._puzzle, self._rules))]
-            self._blind_spots = BlindSpots(self._puzzle.robots)
+            self._round_trips = RoundTrips(self._puzzle.robots)
             self._gaps.clear()
             self._awaits_reset = False
 
@@ -171,7 +171,7 @@ class ShowingJudge:
 
     def _assessment(self) -> Assessment:
         accounts = [(g.cost, g.closed or g) for g in self._beam.hypotheses]
-        return Assessment(accounts, self._history, self._blind_spots, self._gaps)
+        return Assessment(accounts, self._history, self._round_trips, self._gaps)
 
     def _with_moves(self, assessment: Assessment, count: int) -> Showing:
         """The open showing, or a new one, with the first `count` moves of the best hypothesis."""

@@ -25,3 +25,4 @@ LONG = 2.0  # Players pause for less between two moves, and several moves fit in
 # By how much the best hypothesis must beat every one that ends otherwise, as a cost. These are policy.
 SUCCESS_MARGIN = 4.0
 FAILURE_MARGIN = 6.0
+HIDDEN_FAULT_MARGIN = 10.0  # If only the hand, and not the robot, was seen where the fault ends.

@@ -4,8 +4,8 @@ from itertools import pairwise
 import pytest
 
 from engine.judging import SeenRobot, cell_bits
-from engine.judging.blind_spots import BlindSpots
 from engine.judging.evidence import Evidence
+from engine.judging.round_trips import RoundTrips
 from engine.moves import Reason
 from engine.notation import read_cell
 from engine.pieces import Color
@@ -16,19 +16,6 @@ from tests.engine.solver.arenas import puzzle
 ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
 WALLS = "C3S J4E J4S J1E"
 TABLE = puzzle(ROBOTS, "red:J4", walls=WALLS)
-ONE_CELL_TO_THE_RIGHT = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D12E")
-NO_WAY_TO_THE_RIGHT = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} C12E")
-
-
-def after_a_shift_of_the_hand(table, hidden):
-    """The hand comes to rest a cell to the left of red, and only then takes it."""
-    script = Script(table, hidden=hidden).to("B12").wait(0.2)
-    return script.play("red C4 J4").verdict(4)
-
-
-def test_a_success_is_unsure_if_a_slide_of_one_cell_may_have_come_first_under_the_hand():
-    verdict = after_a_shift_of_the_hand(ONE_CELL_TO_THE_RIGHT, hidden=True)
-    assert (verdict.outcome, verdict.fault_move) == (Outcome.UNSURE, 1)
 
 
 def test_a_cheat_of_one_cell_under_the_hand_is_no_success():
@@ -36,9 +23,11 @@ def test_a_cheat_of_one_cell_under_the_hand_is_no_success():
     assert Script(table, hidden=True).play("red D12 D4 J4").verdict(4).outcome is not Outcome.SUCCESS
 
 
-@pytest.mark.parametrize(("table", "hidden"), [(NO_WAY_TO_THE_RIGHT, True), (ONE_CELL_TO_THE_RIGHT, False)])
-def test_a_shift_of_the_hand_is_harmless_without_such_a_slide_or_with_the_robot_in_sight(table, hidden):
-    assert after_a_shift_of_the_hand(table, hidden).outcome is Outcome.SUCCESS
+@pytest.mark.parametrize("hidden", [True, False])
+def test_a_hand_that_first_rests_beside_the_robot_adds_no_move(hidden):
+    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D12E")
+    verdict = Script(table, hidden=hidden).to("B12").wait(0.2).play("red C4 J4").verdict(4)
+    assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
 
 
 @pytest.mark.parametrize(("is_under_the_arm", "doubted"), [(True, 2), (False, None)])
@@ -47,12 +36,12 @@ def test_a_trip_there_and_back_is_doubted_unless_its_cell_was_seen_bare(is_under
     script = Script(table, hidden=True).play("red C4, red P4 C4")
     verdict = script.verdict(5)
     assert verdict.reason is Reason.STRAIGHT_BACK
-    blind_spots, arm = BlindSpots(table.robots), cell_bits([read_cell("C4")] * is_under_the_arm)
+    round_trips, arm = RoundTrips(table.robots), cell_bits([read_cell("C4")] * is_under_the_arm)
     for before, sighting in pairwise(script.sightings):
-        blind_spots.see(
+        round_trips.see(
             Evidence(replace(sighting, covered=sighting.covered | arm), before, 1 / 15, table.robots)
         )
-    assert blind_spots.unseen_round_trip(verdict.moves) == doubted
+    assert round_trips.first_unseen(verdict.moves) == doubted
 
 
 def with_marker_for_hidden_robot(sighting):
@@ -93,3 +82,15 @@ def test_a_success_is_unsure_if_a_robot_that_was_out_of_sight_then_turns_up_else
     script.unseen.clear()
     verdict = script.wait(0.5).verdict(4)
     assert (verdict.outcome, verdict.fault_move) == (Outcome.UNSURE, 2)
+
+
+@pytest.mark.parametrize(("is_hidden", "outcome"), [(False, Outcome.FAILURE), (True, Outcome.UNSURE)])
+def test_going_straight_back_is_unsure_if_a_long_hidden_robot_may_have_moved_between(is_hidden, outcome):
+    script = Script(TABLE).wait(0.2)
+    script.unseen |= {Color.GREEN} if is_hidden else set()
+    script.take("red").to("C4", "C16").wait(2).take("green")
+    script.unseen.clear()
+    script.to("F1").leave()
+    covered = cell_bits([read_cell("F14")] * is_hidden)
+    script.sightings[:] = [replace(s, covered=s.covered | covered) for s in script.sightings]
+    assert script.verdict(4).outcome is outcome
