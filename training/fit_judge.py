@@ -31,8 +31,10 @@ from referee.reports.replaying import tracked_again
 from referee.reports.report import ShowingCase
 from referee.reports.zip_file import read_report
 
-_NAMES = [name for name in vars(costs) if name.isupper()]
-_ROUNDS = 3
+# Close tries say nothing of how often people cheat, and a dearer fault lets a hidden one pass for a win.
+_HELD = ("STRAIGHT_BACK", "DIRECT_ARRIVAL", "WRONG_STOP", "CARRY", "LOST", "LOST_MOVE")
+_NAMES = [name for name in vars(costs) if name.isupper() and name not in _HELD]
+_ROUNDS = 2
 _CLOSE = 12.0  # The lead of the truth up to which a try is learnt from.
 _WANTED_LEAD = 6.0  # Beyond which the loss fades.
 _STIFFNESS = 12.0  # The loss for changing a cost by a factor of e.

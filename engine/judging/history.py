@@ -87,9 +87,6 @@ class History:
             and not self._seen_at[robot] - self._arrived_at[robot] < seconds
         )
 
-    def is_long_hidden(self, robot: Color, time: float) -> bool:
-        return time - self._seen_at[robot] > LONG
-
     def was_long_hidden(self, robot: Color, start: float, end: float) -> bool:
         """Whether the robot was out of sight for long, counting back from `end` as far as `start`."""
         stretches = ((since, until) for other, since, until in self._long_hidden if other is robot)

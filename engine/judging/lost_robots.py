@@ -39,8 +39,7 @@ def losses(hypothesis: Hypothesis, evidence: Evidence, history: History) -> Iter
 
 def searches(lost: Hypothesis, evidence: Evidence, history: History) -> Iterator[Hypothesis]:
     """The robot is still lost, or it is found where it is now seen at rest."""
-    is_long = history.is_long_hidden(lost.robot, evidence.time)
-    still_lost = lost.fork((costs.LONG_LOST_FRAME if is_long else costs.LOST_FRAME) * evidence.weight)
+    still_lost = lost.fork(costs.LOST_FRAME * evidence.weight)
     still_lost.weigh(evidence)
     yield still_lost
     cell = evidence.clear_cell(lost.robot)

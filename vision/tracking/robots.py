@@ -109,6 +109,8 @@ class RobotFinder:
 
     def _likeliest(self, robot: Color, detections: list[Detection]) -> Iterator[SeenRobot]:
         detections = sorted(detections, key=lambda detection: -detection.odds)[:2]
+        if len(detections) == 2 and abs(detections[0].place - detections[1].place) < _ROBOT_WIDTH:
+            detections.pop()  # A close-up has found the same robot again.
         likely = [
             detection
             for detection in detections

@@ -88,9 +88,9 @@ def test_a_success_is_unsure_if_a_robot_that_was_out_of_sight_then_turns_up_else
 def test_going_straight_back_is_unsure_if_a_long_hidden_robot_may_have_moved_between(is_hidden, outcome):
     script = Script(TABLE).wait(0.2)
     script.unseen |= {Color.GREEN} if is_hidden else set()
-    script.take("red").to("C4", "C16").wait(2).take("green")
+    script.take("green").take("red").to("C4", "C16").wait(1).take("green").to("F1")
     script.unseen.clear()
-    script.to("F1").leave()
+    script.leave()
     covered = cell_bits([read_cell("F14")] * is_hidden)
     script.sightings[:] = [replace(s, covered=s.covered | covered) for s in script.sightings]
     assert script.verdict(4).outcome is outcome
