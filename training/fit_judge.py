@@ -31,8 +31,9 @@ from referee.reports.replaying import tracked_again
 from referee.reports.report import ShowingCase
 from referee.reports.zip_file import read_report
 
-# Close tries say nothing of how often people cheat, and a dearer fault lets a hidden one pass for a win.
-_HELD = ("STRAIGHT_BACK", "DIRECT_ARRIVAL", "WRONG_STOP", "CARRY", "LOST", "LOST_MOVE")
+# Close tries say nothing of how often people cheat. A dearer fault, or a cheaper robot in the wrong place,
+# would let a cheat pass for a win.
+_HELD = ("STRAY", "STRAIGHT_BACK", "DIRECT_ARRIVAL", "WRONG_STOP", "CARRY", "LOST", "LOST_MOVE")
 _NAMES = [name for name in vars(costs) if name.isupper() and name not in _HELD]
 _ROUNDS = 2
 _CLOSE = 12.0  # The lead of the truth up to which a try is learnt from.

@@ -92,7 +92,7 @@ class Assessment:
         if ruling is None:
             return story.doubtful_move
         if story.ending != "failure":
-            return _guessed_move(best, ruling)
+            return _guessed_move(best, ruling, self._history)
         if self._fault_touches_gap(ruling) or self._follows_hidden_pause(ruling):
             return ruling.number or 1
         if ruling.reason in FAULTS_OF_ONE_ROBOT:
@@ -163,14 +163,18 @@ def seen_moves(hypothesis: Hypothesis) -> tuple[Move, ...]:
     return tuple(moves)
 
 
-def _guessed_move(hypothesis: Hypothesis, ruling: Ruling) -> int | None:
+def _guessed_move(hypothesis: Hypothesis, ruling: Ruling, history: History) -> int | None:
     """The first move that counts and is a mere guess: neither the robot nor the hand was seen at its end.
 
     Or a robot's last, if it was not seen at that end and is next found beside it. Or the winning move,
     if another robot then turns up somewhere: it may have been moved before.
     """
     story, count = hypothesis.story, ruling.number
-    unseen = (n + 1 for n in range(count) if not (hypothesis.confirmed | hypothesis.witnessed) >> n & 1)
+    unseen = (
+        n + 1
+        for n, move in enumerate(story.moves[:count])
+        if not (hypothesis.confirmed >> n & 1 or history.bears_out(move, *hypothesis.times[n]))
+    )
     lasts = {move.robot: index for index, move in enumerate(story.moves[:count])}
     afters = {move.robot: move for move in reversed(story.moves[count:])}
     beside = (

@@ -33,6 +33,7 @@ class Beam:
                 hypothesis.weigh_rest(evidence)
         forks = sorted(self._forks(evidence), key=lambda hypothesis: hypothesis.cost)
         self.hypotheses = _likeliest(forks)
+        evidence.forget_hypotheses()
         least = forks[0].cost
         for hypothesis in self.hypotheses:
             hypothesis.cost -= least

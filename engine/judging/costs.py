@@ -24,8 +24,8 @@ TUMBLED_FRAME = 0.1  # A frame for which it lies there while an arm is over the 
 LEFT_LYING_FRAME = 1.0  # A frame without one.
 
 # What the camera gets wrong, each for a frame.
-STRAY = 2.3  # A whole robot that is detected where it is not; less for a part.
-MISSING = 1.7  # A robot that is not detected where nothing hides it.
+STRAY = 3.0  # A whole robot that is detected where it is not; less for a part.
+MISSING = 1.8  # A robot that is not detected where nothing hides it.
 MISSING_AT_HOME = 0.86  # The same on its marker, from which it is hard to tell.
 MISSING_LONG = 0.21  # There after a `MOMENT`, or behind another robot.
 NO_HAND = 2.4  # No hand at a held robot that is under an arm.

@@ -99,6 +99,11 @@ class Evidence:
         self._below_camera = complex(*sighting.camera[:2])
         self._camera_height = sighting.camera[2]
 
+    def forget_hypotheses(self) -> None:
+        """What was worked out for them is of no use after this frame, and would keep them alive."""
+        self._standing.clear()
+        self._summaries.clear()
+
     def covers(self, place: complex) -> bool:
         x, y = cell_at(place)
         return bool(self.covered >> (y * SIZE + x) & 1)

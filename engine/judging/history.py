@@ -9,16 +9,21 @@ from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.sighting import EVERYWHERE
 from engine.judging.tolerances import (
+    FAST,
+    GRIP_REACH,
     HAND_REACH,
     JITTER,
     LONG,
     MOMENT,
+    NEXT_CELL,
     SAME_CELL,
+    SLOW,
 )
+from engine.moves import Move
 from engine.pieces import Cell, Color, Robots
 
 _ARM_CELLS = 6  # Newly covered cells that mean an arm.
-_REMEMBERED = 50  # Such stretches.
+_REMEMBERED = 1000  # Frames: a minute of play.
 
 
 class History:
@@ -39,11 +44,15 @@ class History:
         self._seen_at = dict.fromkeys(robots, -math.inf)
         self._long_hidden: deque[tuple[Color, float, float]] = deque(maxlen=_REMEMBERED)
         self._seen_on: dict[tuple[Color, Cell], float] = {}
+        self.frames: deque[Evidence] = deque(maxlen=_REMEMBERED)
+        """The latest with a hand in them."""
         self.unwatched_at = dict.fromkeys(robots, -math.inf)
         """When the robot was last out of sight where a hand could have taken it."""
 
     def see(self, evidence: Evidence) -> None:
         """Also adds to the evidence what earlier frames say."""
+        if evidence.hands:
+            self.frames.append(evidence)
         self._always_covered &= evidence.covered
         is_clear = not evidence.hands and (evidence.covered ^ self._always_covered).bit_count() < _ARM_CELLS
         is_clear &= not evidence.is_blind
@@ -91,6 +100,17 @@ class History:
         """Whether the robot was out of sight for long, counting back from `end` as far as `start`."""
         stretches = ((since, until) for other, since, until in self._long_hidden if other is robot)
         return any(until >= end > max(since, start) + LONG + MOMENT for since, until in stretches)
+
+    def bears_out(self, move: Move, start: float, end: float) -> bool:
+        """Whether a hand slowed down at the end of a move made between these times."""
+        place = middle(move.end)
+        return any(
+            abs(hand.place - place) < (GRIP_REACH if frame.speed(hand) < SLOW else NEXT_CELL)
+            for frame in self.frames
+            if start <= frame.time <= end + MOMENT
+            for hand in frame.hands
+            if frame.speed(hand) < FAST
+        )
 
     def standing_at(self, robot: Color, cell: Cell) -> float:
         """When the robot was last seen on this cell."""

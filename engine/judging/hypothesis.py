@@ -14,19 +14,16 @@ from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
 from engine.judging.strokes import Stroke
 from engine.judging.tolerances import (
-    GRIP_REACH,
     HAND_REACH,
     JITTER,
     MOMENT,
     NEXT_CELL,
     OFF_CENTRE,
     SAME_CELL,
-    SLOW,
 )
 from engine.moves import Attempt, Reason
 from engine.pieces import Color
 
-_BORNE_OUT = 1.5  # The worth of a stroke that bears a stop out by itself.
 _STRETCH = 4  # Cells of a course within which sliding hypotheses compete.
 
 # The variance of the grip, in square cells.
@@ -79,8 +76,8 @@ class Hypothesis:
     stroke: Stroke | None = None
     rested_at = -math.inf
     """When the hand took hold, or was seen to rest after its last stroke."""
-    confirmed = witnessed = 0
-    """A bit for each move: whether the robot was seen where it ends, and whether the hand was."""
+    confirmed = 0
+    """A bit for each move: whether the robot was seen where it ends."""
     tumble: Tumble | None = None
     markers: tuple[tuple[Color, complex], ...] = ()
     """Those that were dragged along and left on the way."""
@@ -130,7 +127,6 @@ class Hypothesis:
         self.tumble = None if self.is_lying(self.robot) else self.tumble
         self.story = story
         self.confirmed &= kept
-        self.witnessed &= kept
         if story.ruling and story.is_all_home:
             self.close(evidence)
 
@@ -146,7 +142,7 @@ class Hypothesis:
     def start_again(self) -> None:
         attempt = self.story.attempt
         self.story = Story(Attempt.begin(attempt.puzzle, attempt.rules), trails=self.story.trails)
-        self.times, self.confirmed, self.witnessed = (), 0, 0
+        self.times, self.confirmed = (), 0
 
     def set_off(self, evidence: Evidence) -> None:
         self.stroke = Stroke.begin(self.place, self.rested_at, evidence)
@@ -159,7 +155,10 @@ class Hypothesis:
             return
         worth = self.stroke.worth(self.place, evidence)
         if self.is_at_rest:
-            self._settle(self.stroke, worth or 0.0, evidence)
+            # The best rest counts: a hop slows down once before it lands.
+            if worth and worth > self.stroke.earned:
+                self.cost -= worth - self.stroke.earned
+                self.stroke, self.rested_at = self.stroke._replace(earned=worth), evidence.rests[0].time
         elif worth is None or not any(
             rest.is_still for rest in evidence.rests if abs(rest.place - self.place) < HAND_REACH
         ):
@@ -170,15 +169,6 @@ class Hypothesis:
             self.cost += costs.PAUSE * (not self.course.turns_near(self.along, OFF_CENTRE)) - worth
             self.rested_at = evidence.rests[0].time
             self.set_off(evidence)
-
-    def _settle(self, stroke: Stroke, worth: float, evidence: Evidence) -> None:
-        """The best rest counts: a hop slows down once before it lands."""
-        if worth > stroke.earned:
-            self.cost -= worth - stroke.earned
-            self.stroke, self.rested_at = stroke._replace(earned=worth), evidence.rests[0].time
-        is_near = any(abs(rest.place - self.place) < GRIP_REACH for rest in evidence.rests)
-        if is_near or worth > _BORNE_OUT:
-            self._witness()
 
     def candidates(self, robot: Color, evidence: Evidence) -> list[Candidate]:
         """The robot's candidates, without its marker."""
@@ -262,12 +252,8 @@ class Hypothesis:
         expected = self.place + self.grip
         hand = evidence.hand_near(expected)
         most = (costs.NO_HAND_EXCUSED if evidence.is_crowded else costs.NO_HAND) * evidence.weight
-        candidates = [
-            found
-            for found in self.candidates(self.robot, evidence)
-            if abs(found.place - self.place) < SAME_CELL
-        ]
-        if moving and any(found.is_clear for found in candidates):
+        candidates = self.candidates(self.robot, evidence) if moving else ()
+        if any(found.is_clear and abs(found.place - self.place) < SAME_CELL for found in candidates):
             most = costs.NO_HAND_EXCUSED * evidence.weight
             self.loosen_grip(GRIP_DRIFT_CELL)
         if not moving:
@@ -276,12 +262,8 @@ class Hypothesis:
             self.cost += most if evidence.covers(self.place) else costs.PLAINLY_LET_GO * evidence.weight
             return
         gap = hand.place - expected
-        if not moving and candidates:
-            self._witness()
         if moving:
             gap = evidence.without_lift(gap, self.place)
-        elif abs(gap) < (NEXT_CELL if evidence.speed(hand) < SLOW else SAME_CELL):
-            self._witness()
         noise = JITTER**2
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
         surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
@@ -292,10 +274,6 @@ class Hypothesis:
         y_gain = 0.0 if heading.imag else y_variance / (y_variance + noise)
         self.grip += complex(gap.real * x_gain, gap.imag * y_gain)
         self.grip_variance = complex(x_variance * (1 - x_gain), y_variance * (1 - y_gain))
-
-    def _witness(self) -> None:
-        if self.robot in self.story.latest:
-            self.witnessed |= 1 << self.story.latest[self.robot]
 
     def loosen_grip(self, variance: float) -> None:
         """Forget some of what is known of the grip. In the end it is as if nothing were."""

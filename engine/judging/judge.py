@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import deque
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,7 +10,7 @@ from engine.board import Puzzle
 from engine.judging import verdicts
 from engine.judging.assessment import Assessment
 from engine.judging.beam import Beam
-from engine.judging.evidence import Evidence, TrackedHand
+from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.round_trips import RoundTrips
@@ -37,7 +36,6 @@ MOST_MOVES = 200  # After which a showing is cut.
 _LONGEST_FRAME = 0.26  # Seconds. A longer wait is unseen time; 5 frames a second are not.
 _MOST_BLIND_FRAMES = 8  # That stand for one stretch of unseen time.
 _ANNOUNCING_MARGIN = 1.5  # The lead at which a move is counted aloud.
-_REMEMBERED_FRAMES = 1000  # With hands in them, for a showing's side.
 
 
 class ShowingJudge:
@@ -54,7 +52,6 @@ class ShowingJudge:
         self._beam = Beam(Story.begin(puzzle, rules), self._history)
         self._last: Sighting | None = None
         self._gaps: list[tuple[float, float]] = []
-        self._hands: deque[tuple[float, list[TrackedHand]]] = deque(maxlen=_REMEMBERED_FRAMES)
         self._count = 0
         self._showing: Showing | None = None
         self._awaits_reset = False
@@ -70,9 +67,11 @@ class ShowingJudge:
         if last and self._is_idle(last, sighting):
             return ()
         evidence = self._follow(last or sighting, sighting, seconds)
+        homes = self._best.story.places.items()
         if last is None:
-            homes = self._best.story.places.items()
             self._awaits_reset = any(evidence.clear_cell(r) and evidence.is_away(r, at) for r, at in homes)
+        elif self._awaits_reset and not (self._best.story.moves or self._best.closed):
+            self._awaits_reset = not all(evidence.shows(robot, at) for robot, at in homes)
         if self._history.clear_seconds > LONG:
             self._notice_reset(evidence)
         return self._report(is_last=False)
@@ -113,8 +112,6 @@ class ShowingJudge:
             self._history.see(evidence)
             self._round_trips.see(evidence)
             self._beam.see(evidence)
-        if evidence.hands:
-            self._hands.append((sighting.time, evidence.hands))
         return evidence
 
     def _notice_reset(self, evidence: Evidence) -> None:
@@ -182,7 +179,7 @@ class ShowingJudge:
         if moves == showing.moves:
             return showing
         moved_at = times[count - 1][1] if count else showing.begun_at
-        side = agreed_side(list(mover_sides(moves, times, self._hands)))
+        side = agreed_side(list(mover_sides(moves, times, self._history.frames)))
         return replace(showing, moves=moves, moved_at=moved_at, side=side)
 
     def _updated(self, is_settled: bool, is_last: bool, broken_off: bool) -> Showing:

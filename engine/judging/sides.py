@@ -7,10 +7,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from engine.judging.courses import middle
-from engine.judging.evidence import TrackedHand
-from engine.judging.tolerances import (
-    HAND_REACH,
-)
+from engine.judging.evidence import Evidence
 from engine.moves import Move
 
 _SAME_SIDE = 30.0
@@ -21,19 +18,15 @@ _MOST_SAMPLES = 40
 
 
 def mover_sides(
-    moves: Sequence[Move],
-    times: Sequence[tuple[float, float]],
-    frames: Iterable[tuple[float, list[TrackedHand]]],
+    moves: Sequence[Move], times: Sequence[tuple[float, float]], frames: Iterable[Evidence]
 ) -> Iterator[float]:
     """The side of the hand at the robot, in each frame of each move."""
-    for time, hands in frames:
+    for frame in frames:
         for move, (start, end) in zip(moves, times, strict=False):
-            if start <= time <= end and start < end:
-                place = middle(move.start) + (middle(move.end) - middle(move.start)) * (time - start) / (
-                    end - start
-                )
-                hand = min(hands, key=lambda hand: abs(hand.place - place))
-                if hand.side is not None and abs(hand.place - place) < HAND_REACH:
+            if start <= frame.time <= end and start < end:
+                share = (frame.time - start) / (end - start)
+                hand = frame.hand_near(middle(move.start) * (1 - share) + middle(move.end) * share)
+                if hand and hand.side is not None:
                     yield hand.side
 
 

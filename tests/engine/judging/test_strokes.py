@@ -55,11 +55,11 @@ def test_a_hidden_slide_of_one_cell_is_counted(frame_rate):
     assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red D12, red D4, red J4")
 
 
-@pytest.mark.parametrize(("frame_rate", "reason"), [(15, Reason.STRAIGHT_BACK), (8, Reason.NOT_SEEN)])
-def test_a_hidden_slide_of_one_cell_and_straight_back_is_no_success(frame_rate, reason):
+@at_both_rates
+def test_a_hidden_slide_of_one_cell_and_straight_back_is_left_to_the_table(frame_rate):
     table = puzzle(ROBOTS.replace("C12", "C11"), "red:J4", walls=f"{WALLS} C12S")
     verdict = Script(table, hidden=True, frame_rate=frame_rate).play("red C12 C4 J4").verdict(4)
-    assert verdict.reason is reason
+    assert verdict.reason is Reason.NOT_SEEN
 
 
 @at_both_rates
