@@ -39,13 +39,13 @@ def measure(frames: Frames, costs: dict[str, list[float]]) -> None:
     tracker = opening.tracker()
     judge = ShowingJudge(make_puzzle(reading.board, reading.robots, goal), CLASSIC, "timed")
     for moment, image in frames:
-        begun = time.process_time()
+        begun = time.thread_time()
         sighting = tracker.see(image, moment)
-        tracked = time.process_time()
+        tracked = time.thread_time()
         judge.see(sighting)
         if sighting.hands:
             costs["Tracker"].append(tracked - begun)
-            costs["Judge"].append(time.process_time() - tracked)
+            costs["Judge"].append(time.thread_time() - tracked)
 
 
 def sources(options: argparse.Namespace) -> Iterator[Frames]:

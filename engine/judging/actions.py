@@ -35,7 +35,7 @@ from engine.judging.tolerances import (
 from engine.moves import Reason
 from engine.pieces import Cell, Color
 
-_DEAREST_FAULT = 22.0  # A hypothesis that would cost more than this begins no fault.
+DEPTH = 21.0  # A hypothesis that costs this much more than the best is dropped, or not made at all.
 _CREEP = 0.17  # Cells after which a short slide has begun. Any more, and the grip would take it up.
 _BRAKING_STEP = 2.0  # Cells a frame from which a robot can stop in the open.
 _AROUND = (-SAME_CELL, 0.0, SAME_CELL)  # By which the grip may shift while a robot is carried.
@@ -77,8 +77,12 @@ def _grabs(parent: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
         if parent.action is HOLDING and robot is parent.robot:
             continue
         hand = evidence.hand_near(place)
-        if hand or ((evidence.is_crowded or not evidence.hands) and evidence.covers(place)):
-            held = parent.fork(costs.GRAB + _haste_cost(evidence.speed(hand)))
+        is_within_reach = hand or ((evidence.is_crowded or not evidence.hands) and evidence.covers(place))
+        if (
+            is_within_reach
+            and parent.cost + (cost := costs.GRAB + _haste_cost(evidence.speed(hand))) <= DEPTH
+        ):
+            held = parent.fork(cost)
             held.slowest, held.stroke, held.place = 0.0, None, place
             held.rested_at = evidence.last_frame_at
             if robot is not parent.robot:
@@ -132,7 +136,7 @@ def _departures(parent: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
     is_hidden = not any(detected for _, detected in clues)
     speed = evidence.speed(evidence.hand_near(parent.place + parent.grip))
     price = costs.MOVE + _haste_cost(min(parent.slowest, speed))
-    for course in parent.story.courses(parent.robot):
+    for course in parent.story.courses(parent.robot) if parent.cost + price <= DEPTH else ():
         least = _CREEP if 0 < course.length <= 2 else OFF_CENTRE
         # A hop of one cell towards the camera hardly moves the hand in the picture.
         may_be_unseen = is_hidden and course.length == 1
@@ -141,7 +145,7 @@ def _departures(parent: Hypothesis, evidence: Evidence) -> Iterator[Hypothesis]:
             leaving.action, leaving.course, leaving.left_at = SLIDING, course, parent.placed_at
             leaving.set_off(evidence)
             yield from _slides(leaving, clues, evidence)
-    if parent.cost + costs.CARRY <= _DEAREST_FAULT and any(
+    if parent.cost + costs.CARRY <= DEPTH and any(
         abs(clue - parent.place) >= OFF_CENTRE for clue, _ in clues
     ):
         lifted = parent.fork(costs.CARRY)
@@ -158,7 +162,7 @@ def _slides(parent: Hypothesis, clues: list[_Clue], evidence: Evidence) -> Itera
         for slid in _advance(parent, course, clues, evidence):
             yield slid
             yield from _stops(parent, slid, evidence)
-    if parent.cost + costs.WRONG_STOP > _DEAREST_FAULT:
+    if parent.cost + costs.WRONG_STOP > DEPTH:
         return
     for beyond in course.trespassing:
         if parent.along - 1 <= beyond.lawful < parent.along + reach and _leads_past(clues, beyond):
@@ -215,9 +219,7 @@ def _stops(parent: Hypothesis, slid: Hypothesis, evidence: Evidence) -> Iterator
             stops[steps] = costs.WRONG_STOP * (not course.trespasses)
     was_followed = parent.farthest > 0 or bool(evidence.hands)
     for steps, cost in stops.items():
-        if (not cost or parent.cost + cost <= _DEAREST_FAULT) and story.is_free(
-            parent.robot, course.cells[steps]
-        ):
+        if parent.cost + cost <= DEPTH and story.is_free(parent.robot, course.cells[steps]):
             yield _stop(parent, cost, story.slid(course, steps, was_followed), evidence)
     if is_slow and along < 1 and parent.farthest > 0 and not course.trespasses:
         nearness = min(1.0, max(0.0, parent.farthest - course.length + 1))
@@ -261,7 +263,8 @@ def _carries(parent: Hypothesis, clues: list[_Clue], evidence: Evidence) -> Iter
         for cell in {cell_at(carried.place + complex(x, y)) for x in _AROUND for y in _AROUND}:
             if parent.story.is_free(parent.robot, cell):
                 cost, story = _set_down(parent, cell)
-                yield _stop(parent, cost + _haste_cost(2 * speed), story, evidence)
+                if parent.cost + (cost := cost + _haste_cost(2 * speed)) <= DEPTH:
+                    yield _stop(parent, cost, story, evidence)
 
 
 def _set_down(parent: Hypothesis, cell: Cell) -> tuple[float, Story]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 
 from engine.judging import lost_robots
-from engine.judging.actions import continuations
+from engine.judging.actions import DEPTH, continuations
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import CARRYING, LOST, Hypothesis
@@ -13,10 +13,10 @@ from engine.judging.story import Story
 from engine.judging.tolerances import HIDDEN_FAULT_MARGIN
 
 _WIDTH = 20  # Hypotheses. More decided no more tries.
-_DEPTH = 25.0  # Those that cost this much more than the best are dropped.
 _RESERVED = 6  # Further places for those without a fault, so that a legal story outlives bad frames.
 _SET_DOWN = "just after a robot was carried"
-_SPARES: dict[Hashable, int] = {LOST: 1, CARRYING: 3, _SET_DOWN: 2}  # For those that pay off late.
+_FOUND = "just after a lost robot was found"
+_SPARES: dict[Hashable, int] = {LOST: 1, _FOUND: 2, CARRYING: 3, _SET_DOWN: 2}  # For those that pay off late.
 _LOSING = 2  # The best so many may lose a robot.
 _PROSPECTS = 2  # Alike hypotheses that are kept for their different strokes.
 
@@ -59,10 +59,12 @@ def _likeliest(forks: list[Hypothesis]) -> list[Hypothesis]:
     states: dict[Hashable, list[Hashable]] = {}
     spares = dict(_SPARES)
     for hypothesis in forks:
-        if hypothesis.cost > forks[0].cost + _DEPTH:
-            break
-        kind = _kind_of(hypothesis)
+        behind = hypothesis.cost - forks[0].cost
+        # However dear it is, a robot must be found again, or the round would be stuck.
+        kind = _FOUND if behind > DEPTH else _kind_of(hypothesis)
         is_spare = spares.get(kind, 0) > 0
+        if kind is _FOUND and not (is_spare and behind < 2 * DEPTH and _was_found(hypothesis)):
+            continue
         if len(kept) >= _WIDTH + _RESERVED * (hypothesis.story.ending != "failure") and not is_spare:
             continue
         scene = hypothesis.scene()
@@ -84,6 +86,11 @@ def _likeliest(forks: list[Hypothesis]) -> list[Hypothesis]:
 def _kind_of(hypothesis: Hypothesis) -> Hashable:
     moves = hypothesis.story.moves
     return _SET_DOWN if hypothesis.is_at_rest and moves and moves[-1].direction is None else hypothesis.action
+
+
+def _was_found(hypothesis: Hypothesis) -> bool:
+    moves = hypothesis.story.moves
+    return hypothesis.is_at_rest and bool(moves) and not moves[-1].seen
 
 
 def _adds_to(prospects: list[Hashable], hypothesis: Hypothesis) -> bool:

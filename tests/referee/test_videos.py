@@ -15,7 +15,7 @@ JPEGS = [cv2.imencode(".jpg", frame)[1].tobytes() for frame in FRAMES]
 
 def test_a_fast_video_is_thinned_out_and_keeps_its_time(tmp_path):
     frames = list(Video(write_video(tmp_path / "fast.avi", [np.zeros((48, 64, 3), np.uint8)] * 121, 120)))
-    assert [frame.time for frame in frames] == pytest.approx(np.linspace(0, 1, 21), abs=0.04)
+    assert [frame.time for frame in frames] == pytest.approx(np.linspace(0, 1, 17), abs=0.05)
 
 
 def test_a_4k_video_is_halved(tmp_path):

@@ -10,6 +10,7 @@ from engine.board import Board, Goal, Puzzle
 from engine.deal import random_puzzle
 from engine.errors import InputError
 from engine.faces import FACES
+from engine.game.options import read_options
 from engine.judging import Sighting
 from engine.judging.sighting import Hand, SeenRobot
 from engine.notation import puzzle_json, read_puzzle
@@ -118,7 +119,7 @@ def test_settings(random, tmp_path):
         )
         path.write_bytes(random.choice([text.encode(), scratched(random, text.encode())]))
         try:
-            found.add(load_settings(path).game.hourglass_seconds > 0 and "used")
+            found.add(read_options(load_settings(path).game_table).hourglass_seconds > 0 and "used")
         except InputError as error:
             found.add(str(path) in str(error) and "named")
     assert found == {"named", "used"}

@@ -94,3 +94,12 @@ def test_going_straight_back_is_unsure_if_a_long_hidden_robot_may_have_moved_bet
     covered = cell_bits([read_cell("F14")] * is_hidden)
     script.sightings[:] = [replace(s, covered=s.covered | covered) for s in script.sightings]
     assert script.verdict(4).outcome is outcome
+
+
+@pytest.mark.parametrize("cell", ["A1", "J1", "K9", "G13"])
+def test_a_robot_that_turns_up_anywhere_is_followed_from_there(cell):
+    script = Script(TABLE).wait(0.3)
+    script.unseen.add(Color.RED)
+    script.wait(3).places[Color.RED] = place_of(cell)
+    script.unseen.clear()
+    assert script.wait(1).showings()[-1].moves[-1].end == read_cell(cell)
