@@ -11,7 +11,7 @@ If that fails, `diagnosis` names the cause. If it succeeds, `advice` says what t
 `landmarks` for small moves and `jumps` for large ones.
 
 All of them share `geometry`, `pyramid` (the grey picture at halving sizes), `cells` (matching each cell
-with the average one) and `fitting` (least squares). Lengths are in cells unless a name says pixels.
+with the average one), `fitting` (least squares) and `errors`. Lengths are in cells unless a name says pixels.
 Thresholds were chosen on the drawn scenes of `benchmarks/calibration.py`, and checked on photographs.
 """
 

@@ -1,4 +1,10 @@
-"""A camera referee for Ricochet Robots. These five names are public; docs/commands.md describes them."""
+"""A camera referee for Ricochet Robots. These five names are public; docs/commands.md describes them.
+
+`cli` has the commands, which `__main__` starts, and `api` does their work. `service` is the running referee:
+the game's `loop`, with `camera`, `solving`, `replays` and `reports`, and `access` for who may reach it.
+`journal` stores the games, `settings` reads the settings file, and `files` the files that users bring.
+`workers` runs slow work, `doctor` checks a table, and `demo` plays at the simulated one.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -11,4 +11,5 @@ session, a step for the journal, and sounds.
   showing), `places` (who sits where) and `rejudging` (after a correction). `settling` stores and announces
   that, and `turns` calls the next player.
 - What goes out: `view` and `notices` for the pages, `expectation` for the camera, and `statistics`.
+- Helpers: `refusals` and `wording` (shared sentences), `player_names`, and `format_1` (upgrades old rounds).
 """

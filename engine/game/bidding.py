@@ -1,4 +1,4 @@
-"""Bids and the hourglass. `settling` keeps the bids in order."""
+"""Bids and the hourglass. `settling` keeps the bids in order, and `engine.rules` has the rules' settings."""
 
 from dataclasses import replace
 from math import ceil

@@ -19,7 +19,9 @@ wider one. It is also unsure if it rests on a move that was guessed, that touche
 have been none (`round_trips`). `history` remembers where each robot was seen, whatever the story.
 
 `ShowingJudge` does this for a whole round, and begins a new story whenever all robots are back on their
-starts. `TryJudge` picks the one try of a recording from those showings.
+starts. `TryJudge` picks the one try of a recording from those showings. They are in `judge` and
+`single_try`, and the types in `sighting`, `story` and `hypothesis`. The helpers are `evidence` (how a frame
+fits a robot's place), `courses` (a push's line), `lost_robots`, `sides` (of the arm) and `verdicts` (words).
 
 Places are complex numbers x + iy, in cells from the north-west corner. Times are capture times in seconds.
 The lengths, speeds, times and margins that all parts share are in `tolerances`.

@@ -8,10 +8,12 @@ In the referee, with neither OpenCV nor picamera2 loaded:
 - `supervisor`: starts the child, watches it, and starts it again.
 
 In the child, which hands its pictures over through `shared_frames`:
-- `capture`: its main loop. A new type of camera is added to `open_source` there, and to `parse_source`.
+- `capture`: its main loop. A new type of camera goes in `open_source` there, and in `discovery.parse_source`.
 - `pi_source`, `usb_source`, `stream_source`, `file_source`: one for each type of camera.
 - `video_file`: decodes a video, also for judging a recording.
 - `locking`: holds exposure, white balance and focus still until `scene_change` sees another light or view.
+
+A phone as the camera is in `referee.camera.phone`, and the simulated one in `referee.demo.camera`.
 """
 
 from hardware.cameras.camera import Camera, CameraOptions, CameraState, CameraStatus, Frame, FrameThinner

@@ -1,4 +1,7 @@
-"""The tunes, and which note is due when. They differ in rhythm too, since an active buzzer has one pitch."""
+"""The tunes, and which note is due when. They differ in rhythm too, since an active buzzer has one pitch.
+
+The pages have tunes of their own, in web/static/core/sounds.js.
+"""
 
 from collections import deque
 from enum import StrEnum

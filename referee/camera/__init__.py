@@ -4,7 +4,7 @@
 `judging`, which each run in a child process, and through the recorder of `referee.replays`. `pace`, `status`,
 `live_view` and `corners` are what the set-up page shows and sets, and `films` judges an uploaded film.
 `choice` says which camera the settings mean, `phone` is a phone as that camera, and `metered` keeps its
-latest frame for the owner's checks.
+latest frame for the owner's checks. `clock` converts the times of a camera with a clock of its own.
 
 Nothing is imported here, so that the tracker's process loads only what it needs.
 """

@@ -3,6 +3,7 @@
 Each command is a module here with `add_arguments(parser)` and `run(options) -> int`. Only the one that is
 asked for is imported, so that `check` does not wait for OpenCV or Flask. `output` prints for all of them,
 `settings_flags` gives some `--settings` and `--data`, and `puzzles` is what `check` and `solve` share.
+The other commands are `serve`, `read`, `verify`, `doctor` and `setup`. `qr_code` draws one in the terminal.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-"""The checks of `referee doctor`. Each yields findings, and none changes a game or a setting.
+"""The checks of `referee doctor`. Each yields `findings`, and none changes a game or a setting.
 
 `seeing` checks the camera, `wiring` the panel and `machine` the rest. `running` makes the same checks of a
 table that is in use, for the owner's page.

@@ -1,6 +1,7 @@
 """Steps as JSON: what was done, by whom, and the fields of the game that changed.
 
 Reading a game only lays those fields over each other, so a later release never judges an old game again.
+The fields are declared in `engine.game.state`. One that an old game lacks takes its default.
 """
 
 import json
