@@ -75,6 +75,7 @@ def test_everyone_plays_on_one_shared_screen(room):
 
     table.tap("All agree: end the bidding")
     table.shows("Ben shows the way")
+    room.wait(1)
     table.tap_player("Cleo")
     table.tap("5")
     table.shows_bids("5 Cleo entered late", "7 Ben", "9 Ana")
