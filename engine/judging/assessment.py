@@ -93,7 +93,7 @@ class Assessment:
             return story.doubtful_move
         if story.ending != "failure":
             return _guessed_move(best, ruling, self._history)
-        if self._fault_touches_gap(ruling) or self._follows_hidden_pause(ruling):
+        if self._fault_touches_gap(ruling) or self._adjoins_hidden_pause(ruling):
             return ruling.number or 1
         if ruling.reason in FAULTS_OF_ONE_ROBOT:
             return None
@@ -110,13 +110,15 @@ class Assessment:
         is_confirmed = ruling.reason is not Reason.GAVE_UP and self.best.confirmed >> index & 1
         return self._has_gap(start, times[index][1] if is_confirmed else math.inf)
 
-    def _follows_hidden_pause(self, ruling: Ruling) -> bool:
-        """Whether the story has nothing happen before the fault, while its robot is long out of sight."""
+    def _adjoins_hidden_pause(self, ruling: Ruling) -> bool:
+        """Whether the story has nothing happen next to the fault, while its robot is long out of sight."""
         if ruling.reason is Reason.GAVE_UP:
             return False
         times, index = self.best.times, ruling.number - 1
-        idle_since = times[index - 1][1] if index else -math.inf
-        return self._history.was_long_hidden(ruling.robot, idle_since, times[index][0])
+        pauses = [(times[index - 1][1] if index else -math.inf, times[index][0])]
+        if index + 1 < len(times) and not self.best.confirmed >> index & 1:
+            pauses.append((times[index][1], times[index + 1][0]))
+        return any(self._history.was_long_hidden(ruling.robot, *pause) for pause in pauses)
 
     def _other_may_have_moved(self, ruling: Ruling) -> bool:
         """Whether a later move of another robot, long out of sight, may have come before the fault."""

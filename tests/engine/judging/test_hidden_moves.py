@@ -103,3 +103,9 @@ def test_a_robot_that_turns_up_anywhere_is_followed_from_there(cell):
     script.wait(3).places[Color.RED] = place_of(cell)
     script.unseen.clear()
     assert script.wait(1).showings()[-1].moves[-1].end == read_cell(cell)
+
+
+@pytest.mark.parametrize(("seconds", "outcome"), [(0.5, Outcome.FAILURE), (4, Outcome.UNSURE)])
+def test_a_hidden_fault_is_unsure_if_its_robot_stays_long_hidden_after_it(seconds, outcome):
+    script = Script(TABLE, hidden=True).take("red").to("H7").wait(seconds).to("H1").leave()
+    assert script.verdict(4).outcome is outcome
