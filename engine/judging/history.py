@@ -97,9 +97,9 @@ class History:
         )
 
     def was_long_hidden(self, robot: Color, start: float, end: float) -> bool:
-        """Whether the robot was out of sight for long, counting back from `end` as far as `start`."""
+        """Whether the robot was out of sight for long between these times."""
         stretches = ((since, until) for other, since, until in self._long_hidden if other is robot)
-        return any(until >= end > max(since, start) + LONG + MOMENT for since, until in stretches)
+        return any(min(until, end) - max(since, start) > LONG + MOMENT for since, until in stretches)
 
     def bears_out(self, move: Move, start: float, end: float) -> bool:
         """Whether a hand slowed down at the end of a move made between these times."""
