@@ -1,6 +1,8 @@
 """The errors whose messages are shown to people."""
 
-from engine.phrases import Phrase
+from engine.phrases import Phrase, say
+
+OWN_FAULT = say("The referee has a fault of its own. Try again.")
 
 
 class RefereeError(Exception):

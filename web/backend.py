@@ -11,10 +11,14 @@ from typing import BinaryIO, Protocol
 from engine.board import Face
 from engine.game.commands import Request
 from engine.notation import Json
+from engine.phrases import say
 from engine.pieces import Color, Direction
 
 Corners = Sequence[tuple[float, float]]
 """North-west, north-east, south-east, south-west, as fractions of the picture's width and height."""
+
+NO_PICTURE = say("The camera has no picture.")
+UNREACHABLE = say("Phones cannot reach this referee.")
 
 
 class Camera(Protocol):

@@ -4,7 +4,7 @@ import json
 
 from flask import Response, g, request
 
-from engine.errors import InputError, RefereeError
+from engine.errors import OWN_FAULT, InputError, RefereeError
 from engine.notation import Json, invalid, read_object
 from engine.phrases import Phrase, say
 from web import limits
@@ -24,7 +24,7 @@ def plain_refusal(status: int) -> HttpError:
     known: dict[int, tuple[str, Phrase]] = {
         404: ("not_found", say("There is nothing at this address.")),
         405: ("wrong_method", say("This address does not take that kind of request.")),
-        500: ("internal_error", say("The referee has a fault of its own. Try again.")),
+        500: ("internal_error", OWN_FAULT),
     }
     return HttpError(status, *known.get(status, ("bad_request", say("The request cannot be read."))))
 

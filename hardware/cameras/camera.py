@@ -12,6 +12,8 @@ from hardware.errors import HardwareError
 
 Image = NDArray[np.uint8]
 
+NO_CAMERA = "No camera is attached."
+
 
 @dataclass(frozen=True, eq=False)
 class Frame:

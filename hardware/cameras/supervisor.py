@@ -18,7 +18,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import IO, Any
 
-from hardware.cameras.camera import Camera, CameraOptions, CameraState, CameraStatus, Frame
+from hardware.cameras.camera import NO_CAMERA, Camera, CameraOptions, CameraState, CameraStatus, Frame
 from hardware.cameras.discovery import Source, parse_source, seems_absent, video_devices
 from hardware.cameras.shared_frames import SharedFrames, new_frame_file
 
@@ -71,7 +71,7 @@ class SupervisedCamera:
         self._request = json.dumps({"source": asdict(source), "options": asdict(options)})
         self._status = CameraStatus(CameraState.STARTING, is_guess=True)
         if seems_absent(source):
-            self._status = CameraStatus(CameraState.ABSENT, "No camera is attached.", is_guess=True)
+            self._status = CameraStatus(CameraState.ABSENT, NO_CAMERA, is_guess=True)
         self._was_live = False
         self._newest: tuple[SharedFrames, dict[str, Any]] | None = None
         self._arrival = threading.Condition()

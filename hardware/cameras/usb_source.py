@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from hardware.cameras.camera import (
+    NO_CAMERA,
     CameraError,
     CameraOptions,
     CameraState,
@@ -164,8 +165,6 @@ def _find_device(source: Source) -> Path | None:
         return None
     cameras = usb_cameras()
     if source.number >= len(cameras):
-        detail = (
-            f"There is no usb:{source.number}: the first is usb:0." if cameras else "No camera is attached."
-        )
+        detail = f"There is no usb:{source.number}: the first is usb:0." if cameras else NO_CAMERA
         raise CameraError(CameraState.ABSENT, detail)
     return cameras[source.number]

@@ -13,6 +13,7 @@ from pathlib import Path
 from engine.errors import InputError, RefereeError
 from engine.phrases import say
 from referee.files.atomic import write_atomically
+from referee.files.errors import writing
 
 log = logging.getLogger(__name__)
 
@@ -104,10 +105,8 @@ class Credentials:
             log.warning("%s is damaged. Run `referee setup` for a new PIN and card.", aside)
 
     def _write(self, stored: _Stored) -> None:
-        try:
+        with writing(self._path):
             write_atomically(self._path, json.dumps({"format": FORMAT, **asdict(stored)}) + "\n")
-        except OSError as error:
-            raise RefereeError("not_saved", f"{self._path} cannot be written: {error.strerror}.") from None
         self._stored = stored
 
 

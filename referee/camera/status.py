@@ -16,9 +16,10 @@ TOO_SLOW = say(
     "The referee is too slow for the camera and misses frames, so more tries will be unsure. "
     "Close other programs, cool the Pi, or lower the camera's resolution."
 )
+STARTING = say("The camera is starting.")
 
 _CAMERA = {
-    CameraState.STARTING: say("The camera is starting."),
+    CameraState.STARTING: STARTING,
     CameraState.ABSENT: say("No camera is connected. Check its cable."),
     CameraState.BUSY: say("Another program is using the camera. Close that program."),
     CameraState.FROZEN: say("The camera's picture has frozen. The referee is opening it again."),

@@ -15,7 +15,9 @@ from hardware.machine import raspberry_pi_model, voltage_is_low
 from referee.access.credentials import has_stored_pin
 from referee.access.network import base_url, lan_addresses, local_name
 from referee.doctor.findings import Finding, Health
+from referee.files.errors import unwritable
 from referee.journal.database import last_sound_step
+from referee.journal.journal import UNREADABLE
 from referee.journal.recovery import JOURNAL
 from referee.settings import Settings
 
@@ -56,12 +58,9 @@ def check_storage(folder: Path) -> Finding:
             errno.ENOSPC: say("Make room, or delete the history."),
             errno.EROFS: say("A card that turns read-only is wearing out: copy the folder to a new one."),
         }.get(error.errno or 0, say("Give that folder to this user, or choose another with --data."))
-        message = say("{folder} cannot be written: {cause}.", folder=str(folder), cause=str(error.strerror))
-        return Finding("storage", Health.FAULT, message, mend)
+        return Finding("storage", Health.FAULT, unwritable(folder, error), mend)
     except (sqlite3.Error, RefereeError) as error:
-        return Finding(
-            "storage", Health.FAULT, say("The saved games cannot be read: {cause}.", cause=str(error))
-        )
+        return Finding("storage", Health.FAULT, UNREADABLE.filled(cause=str(error)))
     if is_damaged:
         mend = say(
             "The referee sets it aside as it starts, and takes its backup. If this recurs, replace the card."

@@ -7,11 +7,13 @@ from engine.phrases import say
 from hardware.cameras import CameraState
 from referee.access.guests import Access
 from referee.access.network import base_url
+from referee.camera.status import STARTING
 from referee.doctor.findings import Finding, Health
 from referee.doctor.machine import check_host_pin, check_power, check_storage
 from referee.doctor.seeing import CAMERA_MENDS, check_frame_rate, judge_picture, untested_view
 from referee.doctor.wiring import check_running_panel
 from referee.loop.table import Table
+from web.backend import UNREACHABLE
 
 
 def check_running_table(table: Table, home: Path, access: Access) -> Iterator[Finding]:
@@ -24,7 +26,7 @@ def check_running_table(table: Table, home: Path, access: Access) -> Iterator[Fi
         yield Finding("network", Health.OK, say("Phones can reach the table at {address}", address=address))
     else:
         mend = say("Join the phones' Wi-Fi, then tap “Let phones in” in the referee's own browser.")
-        yield Finding("network", Health.WARNING, say("Phones cannot reach this referee."), mend)
+        yield Finding("network", Health.WARNING, UNREACHABLE, mend)
     yield check_host_pin(home)
 
 
@@ -37,7 +39,7 @@ def _check_seeing(table: Table) -> Iterator[Finding]:
         is_wired = told["source"] == "attached" and "://" not in settings.camera_source
         mend = CAMERA_MENDS.get(status.state) if is_wired else None
         is_explained = told["advice"] and status.state is not CameraState.FAILED
-        message = told["advice"][0] if is_explained else status.detail or say("The camera is starting.")
+        message = told["advice"][0] if is_explained else status.detail or STARTING
         yield Finding("camera", Health.FAULT, message, mend)
     else:
         yield check_frame_rate(status, list(camera.times), settings.camera.frame_rate)

@@ -23,12 +23,12 @@ from referee.settings import Settings
 from vision.reading.messages import advice_phrase, flaw_phrase
 from vision.reading.overlay import draw_reading
 from vision.reading.table import Reading, read_table
+from web.backend import NO_PICTURE
 
 _OPENING_SECONDS = 40
 _WATCHING_SECONDS = 1.5
 _FEWEST_FRAMES_A_SECOND = 8
 _OF_LIGHT = {"too_dark", "too_bright", "flicker", "glare", "shadow"}
-_NO_PICTURE = say("The camera has no picture.")
 
 CAMERA_MENDS = {
     CameraState.ABSENT: say(
@@ -87,7 +87,7 @@ def _has_failed(status: CameraStatus) -> bool:
 
 def check_frame_rate(status: CameraStatus, times: list[float], asked: int) -> Finding:
     if status.state is not CameraState.LIVE or len(times) < 2:
-        message = status.detail or _NO_PICTURE
+        message = status.detail or NO_PICTURE
         return Finding("camera", Health.FAULT, message, CAMERA_MENDS.get(status.state))
     rate = (len(times) - 1) / (times[-1] - times[0])
     message = say("{camera}, {rate} frames a second.", camera=status.detail, rate=round(rate))
@@ -102,7 +102,7 @@ def check_frame_rate(status: CameraStatus, times: list[float], asked: int) -> Fi
 
 
 def untested_view() -> list[Finding]:
-    return [Finding(part, Health.UNTESTED, _NO_PICTURE) for part in ("view", "light")]
+    return [Finding(part, Health.UNTESTED, NO_PICTURE) for part in ("view", "light")]
 
 
 def judge_picture(image: Image, data_folder: Path) -> tuple[list[Finding], Reading | None]:

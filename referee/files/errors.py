@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.errors import InputError
-from engine.phrases import say
+from engine.phrases import Phrase, say
 
 EMPTY_FILE = say("The file is empty.")
 
@@ -14,11 +14,14 @@ def unreadable(error: Exception) -> InputError:
     return InputError("unreadable_file", say("The file cannot be read: {reason}.", reason=str(reason)))
 
 
+def unwritable(path: object, error: OSError) -> Phrase:
+    return say("{file} cannot be written: {reason}.", file=str(path), reason=str(error.strerror))
+
+
 @contextmanager
 def writing(path: object, code: str = "not_saved") -> Iterator[None]:
     """Turn an `OSError` inside the block into an `InputError`."""
     try:
         yield
     except OSError as error:
-        message = say("{file} cannot be written: {reason}.", file=str(path), reason=str(error.strerror))
-        raise InputError(code, message) from error
+        raise InputError(code, unwritable(path, error)) from error

@@ -27,6 +27,8 @@ _DIGESTS = "digests"
 Note = TypeVar("Note", int, Json)
 log = logging.getLogger(__name__)
 
+UNREADABLE = say("The saved games cannot be read: {cause}.")
+
 
 class Answered(NamedTuple):
     """Kept with a step, so that a phone that repeats its request after a restart is not served twice."""
@@ -160,8 +162,7 @@ class Journal:
                 has_tables = connection.execute("PRAGMA user_version").fetchone()[0]
                 return connection.execute(query, values).fetchall() if has_tables else []
         except sqlite3.Error as error:
-            message = say("The saved games cannot be read: {cause}.", cause=str(error))
-            raise RefusedError("unreadable_history", message) from error
+            raise RefusedError("unreadable_history", UNREADABLE.filled(cause=str(error))) from error
 
     def _keep_backups(self) -> None:
         while not self._closing.is_set():

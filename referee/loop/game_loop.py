@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from threading import Condition, Thread
 
-from engine.errors import FaultError, RefereeError
+from engine.errors import OWN_FAULT, FaultError, RefereeError
 from engine.game import events
 from engine.game.commands import Request
 from engine.game.session import Session, resume
@@ -97,8 +97,7 @@ class GameLoop:
             except Exception:
                 log.exception("The table failed over %r; the game goes on.", posted.event)
                 if posted.reply:
-                    message = say("The referee has a fault of its own. Try again.")
-                    posted.reply.set_result(FaultError("internal_error", message))
+                    posted.reply.set_result(FaultError("internal_error", OWN_FAULT))
 
     def _take(self, posted: Posted) -> None:
         before, alarm = self.session, next_alarm(self.session)

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, send_file
 
 from engine.notation import invalid, read_list
 from engine.phrases import say
-from web.backend import Corners
+from web.backend import NO_PICTURE, Corners
 from web.context import backend, context
 from web.idempotency import run_once
 from web.wire import HttpError, client_language, read_body, read_text
@@ -20,7 +20,7 @@ def view() -> Response:
     with context().pictures.slot():
         picture = backend().table.camera.view(client_language())
     if picture is None:
-        raise HttpError(404, "no_picture", say("The camera has no picture."))
+        raise HttpError(404, "no_picture", NO_PICTURE)
     return Response(picture, mimetype="image/jpeg")
 
 

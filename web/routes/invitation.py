@@ -5,7 +5,7 @@ from io import BytesIO
 import segno
 from flask import Blueprint, Response, request
 
-from engine.phrases import say
+from web.backend import UNREACHABLE
 from web.context import backend, context
 from web.idempotency import run_once
 from web.wire import HttpError, answer, read_body
@@ -31,7 +31,7 @@ def invitation() -> Response:
 def qr_code() -> Response:
     urls = backend().access.join_urls("/camera" if request.args.get("page") == "camera" else "/")
     if not urls:
-        raise HttpError(404, "no_address", say("Phones cannot reach this referee."))
+        raise HttpError(404, "no_address", UNREACHABLE)
     picture = BytesIO()
     segno.make_qr(urls[0], error="m").save(picture, kind="svg", light="#fff", border=3, omitsize=True)
     return Response(picture.getvalue(), mimetype="image/svg+xml")
