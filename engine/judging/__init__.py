@@ -14,7 +14,7 @@ Every frame forks each hypothesis into all that the hand may have done next (`ac
   rest to the next should be as long as the move (`strokes`).
 
 The cheapest forks live on (`beam`). Once all robots are seen at rest, later frames cost each story alike, and
-`assessment` compares them. A verdict needs a margin over every story that ends otherwise, and a failure the
+`assessment` compares them. A verdict needs a margin over every story that ends otherwise, and a failure a
 wider one. It is also unsure if it rests on a move that was guessed, that touches missing frames, or that may
 have been none (`round_trips`). `history` remembers where each robot was seen, whatever the story.
 

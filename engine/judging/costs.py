@@ -1,12 +1,12 @@
 """How unlikely each thing is. A cost is about a negative natural logarithm, and a hypothesis adds them up.
 
-`training.fit_judge` fits them to tries whose truth is known.
+`training.fit_judge` fits them to tries whose truth is known, but for those that it holds as policy.
 """
 
 # What a player does.
 GRAB = 0.95  # Taking hold of a robot.
 MOVE = 1.5  # Setting off with it.
-HASTE = 8.1  # Taking hold, or turning, at `FAST` speed.
+HASTE = 8.1  # Taking hold, turning or letting go at `FAST` speed.
 HURRY = 26.0  # For each second by which two stops are closer than `AT_REST`.
 LINGER = 1.5  # A frame, for a slide that is still under way at its obstacle.
 PAUSE = 4.9  # A rest in mid-slide. The stroke to it fits anywhere, and wins much of this back.

@@ -13,7 +13,7 @@ from pathlib import Path
 from engine.errors import InputError, RefereeError
 from engine.phrases import say
 from referee.files.atomic import write_atomically
-from referee.files.errors import writing
+from referee.files.errors import unwritable
 
 log = logging.getLogger(__name__)
 
@@ -105,8 +105,10 @@ class Credentials:
             log.warning("%s is damaged. Run `referee setup` for a new PIN and card.", aside)
 
     def _write(self, stored: _Stored) -> None:
-        with writing(self._path):
+        try:
             write_atomically(self._path, json.dumps({"format": FORMAT, **asdict(stored)}) + "\n")
+        except OSError as error:
+            raise RefereeError("not_saved", unwritable(self._path, error)) from None
         self._stored = stored
 
 

@@ -18,6 +18,7 @@ from referee.reports import zip_file
 from referee.reports.zip_file import read_report
 from tests.support.camera_rig import Rig, easy_round
 from tests.web.tables import open_table, post, refusal, wait_until
+from training import fit_judge
 from web.app import create_app
 
 FIXTURES = Path(__file__).with_name("fixtures") / "reports"
@@ -71,6 +72,8 @@ def test_an_overruled_verdict_is_reported_previewed_and_replayed(tmp_path, verif
     assert (call["said"]["verdict"], made["success"]) == ("success", False)
     assert (call["verdict"], call["count"], call["agreement"]) == ("success", won["count"], "disagrees")
     assert reading["agreement"] == "agrees"
+    (case,) = fit_judge.read_cases(tmp_path)
+    assert (case.winning_count, len(case.recorded.judged().moves)) == (None, won["count"])
     with zipfile.ZipFile(tmp_path / "call.zip") as archive:
         manifest = archive.read("report.json").decode()
     assert "Anastasia" not in manifest
