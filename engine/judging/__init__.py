@@ -15,8 +15,9 @@ Every frame forks each hypothesis into all that the hand may have done next (`ac
 
 The cheapest forks live on (`beam`). Once all robots are seen at rest, later frames cost each story alike, and
 `assessment` compares them. A verdict needs a margin over every story that ends otherwise, and a failure a
-wider one. It is also unsure if it rests on a move that was guessed, that touches missing frames, or that may
-have been none (`round_trips`). `history` remembers where each robot was seen, whatever the story.
+wider one. It is also unsure if it rests on a move that was guessed, that touches missing frames, that may
+have been none (`round_trips`) or that may have had another before it (`first_shifts`). `history` remembers
+where each robot was seen, whatever the story.
 
 `ShowingJudge` does this for a whole round, and begins a new story whenever all robots are back on their
 starts. `TryJudge` picks the one try of a recording from those showings. They are in `judge` and

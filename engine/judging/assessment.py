@@ -6,17 +6,12 @@ import math
 from collections.abc import Sequence
 
 from engine.judging import verdicts
+from engine.judging.first_shifts import FirstShifts
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.round_trips import RoundTrips
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
-from engine.judging.tolerances import (
-    FAILURE_MARGIN,
-    HIDDEN_FAULT_MARGIN,
-    LONG,
-    MOMENT,
-    SUCCESS_MARGIN,
-)
+from engine.judging.tolerances import FAILURE_MARGIN, HIDDEN_FAULT_MARGIN, LONG, MOMENT, SUCCESS_MARGIN
 from engine.moves import Move, Reason
 from engine.pieces import Color
 from engine.verdict import Verdict
@@ -30,11 +25,13 @@ class Assessment:
         accounts: Sequence[tuple[float, Hypothesis]],
         history: History,
         round_trips: RoundTrips,
+        first_shifts: FirstShifts,
         gaps: Sequence[tuple[float, float]],
     ) -> None:
         self.best = accounts[0][1]
         self.story = self.best.story
         self._accounts, self._history, self._round_trips, self._gaps = accounts, history, round_trips, gaps
+        self._first_shifts = first_shifts
         self.moves = tuple(
             move._replace(seen=False) if any(a < end and b > start for a, b in gaps) else move
             for move, (start, end) in zip(seen_moves(self.best), self.best.times, strict=True)
@@ -92,7 +89,8 @@ class Assessment:
         if ruling is None:
             return story.doubtful_move
         if story.ending != "failure":
-            return _guessed_move(best, ruling, self._history)
+            guessed = _guessed_move(best, ruling, self._history)
+            return guessed or self._first_shifts.move_after_shift(story, ruling.number)
         if self._fault_touches_gap(ruling) or self._adjoins_hidden_pause(ruling):
             return ruling.number or 1
         if ruling.reason in FAULTS_OF_ONE_ROBOT:

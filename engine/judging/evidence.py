@@ -10,14 +10,7 @@ from engine.judging import costs
 from engine.judging.courses import cell_at, middle
 from engine.judging.sighting import EVERYWHERE, Sighting
 from engine.judging.story import Story
-from engine.judging.tolerances import (
-    FRAME,
-    HAND_REACH,
-    JITTER,
-    NEXT_CELL,
-    OFF_CENTRE,
-    SAME_CELL,
-)
+from engine.judging.tolerances import FRAME, HAND_REACH, JITTER, NEXT_CELL, OFF_CENTRE, SAME_CELL
 from engine.pieces import SIZE, Cell, Color, Robots
 
 _CLEAR_SHARE = 0.4  # Of a robot in sight, from which its cell is plain.

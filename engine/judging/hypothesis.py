@@ -13,14 +13,7 @@ from engine.judging.evidence import Candidate, Evidence
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
 from engine.judging.strokes import Stroke
-from engine.judging.tolerances import (
-    HAND_REACH,
-    JITTER,
-    MOMENT,
-    NEXT_CELL,
-    OFF_CENTRE,
-    SAME_CELL,
-)
+from engine.judging.tolerances import HAND_REACH, JITTER, MOMENT, NEXT_CELL, OFF_CENTRE, SAME_CELL
 from engine.moves import Attempt, Reason
 from engine.pieces import Color
 

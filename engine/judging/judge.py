@@ -11,6 +11,7 @@ from engine.judging import verdicts
 from engine.judging.assessment import Assessment
 from engine.judging.beam import Beam
 from engine.judging.evidence import Evidence
+from engine.judging.first_shifts import FirstShifts
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.round_trips import RoundTrips
@@ -18,12 +19,7 @@ from engine.judging.sides import agreed_side, mover_sides
 from engine.judging.sighting import Sighting
 from engine.judging.story import Ruling, Story
 from engine.judging.strokes import Rests
-from engine.judging.tolerances import (
-    AT_REST,
-    FAILURE_MARGIN,
-    FRAME,
-    LONG,
-)
+from engine.judging.tolerances import AT_REST, FAILURE_MARGIN, FRAME, LONG
 from engine.moves import Reason
 from engine.pieces import Color
 from engine.rules import Rules
@@ -48,6 +44,7 @@ class ShowingJudge:
         self._puzzle, self._rules, self._name = puzzle, rules, name
         self._history = History(puzzle.robots)
         self._round_trips = RoundTrips(puzzle.robots)
+        self._first_shifts = FirstShifts(puzzle.robots)
         self._rests = Rests()
         self._beam = Beam(Story.begin(puzzle, rules), self._history)
         self._last: Sighting | None = None
@@ -111,6 +108,7 @@ class ShowingJudge:
             self._rests.add_to(evidence)
             self._history.see(evidence)
             self._round_trips.see(evidence)
+            self._first_shifts.see(evidence)
             self._beam.see(evidence)
         return evidence
 
@@ -126,6 +124,7 @@ class ShowingJudge:
         else:
             self._beam.hypotheses = [Hypothesis(Story.begin(self._puzzle, self._rules))]
             self._round_trips = RoundTrips(self._puzzle.robots)
+            self._first_shifts = FirstShifts(self._puzzle.robots)
             self._gaps.clear()
             self._awaits_reset = False
 
@@ -168,7 +167,7 @@ class ShowingJudge:
 
     def _assessment(self) -> Assessment:
         accounts = [(g.cost, g.closed or g) for g in self._beam.hypotheses]
-        return Assessment(accounts, self._history, self._round_trips, self._gaps)
+        return Assessment(accounts, self._history, self._round_trips, self._first_shifts, self._gaps)
 
     def _with_moves(self, assessment: Assessment, count: int) -> Showing:
         """The open showing, or a new one, with the first `count` moves of the best hypothesis."""

@@ -14,10 +14,7 @@ from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import LOST, NOTHING, Hypothesis
 from engine.judging.story import Story
-from engine.judging.tolerances import (
-    INSTANT,
-    SAME_CELL,
-)
+from engine.judging.tolerances import INSTANT, SAME_CELL
 from engine.moves import Attempt, Reason, Slide
 from engine.pieces import DIRECTIONS, Cell, Color
 

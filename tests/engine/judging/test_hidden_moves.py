@@ -23,11 +23,13 @@ def test_a_cheat_of_one_cell_under_the_hand_is_no_success():
     assert Script(table, hidden=True).play("red D12 D4 J4").verdict(4).outcome is not Outcome.SUCCESS
 
 
-@pytest.mark.parametrize("hidden", [True, False])
-def test_a_hand_that_first_rests_beside_the_robot_adds_no_move(hidden):
-    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D12E")
-    verdict = Script(table, hidden=hidden).to("B12").wait(0.2).play("red C4 J4").verdict(4)
-    assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
+@pytest.mark.parametrize(
+    ("wall", "hidden", "outcome"),
+    [("D12E", True, Outcome.UNSURE), ("C12E", True, Outcome.SUCCESS), ("D12E", False, Outcome.SUCCESS)],
+)
+def test_a_hand_that_first_rests_beside_a_hidden_robot_may_have_slid_it_a_cell(wall, hidden, outcome):
+    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} {wall}")
+    assert Script(table, hidden=hidden).to("B12").wait(0.2).play("red C4 J4").verdict(4).outcome is outcome
 
 
 @pytest.mark.parametrize(("is_under_the_arm", "doubted"), [(True, 2), (False, None)])
