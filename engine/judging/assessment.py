@@ -40,8 +40,7 @@ class Assessment:
     def rivals(self) -> list[Hypothesis]:
         ruling, margin = self.story.ruling, SUCCESS_MARGIN
         if (self.story.ending or "failure") == "failure":
-            is_hidden = ruling and ruling.number and not self.best.confirmed >> ruling.number - 1 & 1
-            margin = HIDDEN_FAULT_MARGIN if is_hidden else FAILURE_MARGIN
+            margin = HIDDEN_FAULT_MARGIN if ruling and self._is_hidden(ruling) else FAILURE_MARGIN
         close = (hypothesis for cost, hypothesis in self._accounts if cost < margin)
         return [hypothesis for hypothesis in close if not _only_doubts(hypothesis.story, self.story)]
 
@@ -80,6 +79,8 @@ class Assessment:
             count = min(count, trip - 1)
         if self.story.ending == "failure" and (doubted := self._doubted_move()):
             count = min(count, doubted - 1)
+        if self.story.may_end_in_shove and self._history.clear_seconds < LONG:
+            count = min(count, len(self.moves) - 1)
         unseen = sum(self._has_gap(*times) for times in self.best.times)
         return int(max(0, min(count, len(self.moves)) - unseen))
 
@@ -93,11 +94,17 @@ class Assessment:
             return guessed or self._first_shifts.move_after_shift(story, ruling.number)
         if self._fault_touches_gap(ruling) or self._adjoins_hidden_pause(ruling):
             return ruling.number or 1
+        if self._is_hidden(ruling) and self._history.arms_crossed(*best.times[ruling.number - 1]):
+            return ruling.number
         if ruling.reason in FAULTS_OF_ONE_ROBOT:
             return None
         if self._other_may_have_moved(ruling):
             return ruling.number
         return self._round_trips.first_unseen(story.moves[: ruling.number])
+
+    def _is_hidden(self, ruling: Ruling) -> bool:
+        """Whether the robot was not seen where the deciding move ends."""
+        return ruling.number > 0 and not self.best.confirmed >> ruling.number - 1 & 1
 
     def _fault_touches_gap(self, ruling: Ruling) -> bool:
         """Whether frames are missing from the move before the fault until its robot was seen again."""
@@ -114,7 +121,7 @@ class Assessment:
             return False
         times, index = self.best.times, ruling.number - 1
         pauses = [(times[index - 1][1] if index else -math.inf, times[index][0])]
-        if index + 1 < len(times) and not self.best.confirmed >> index & 1:
+        if index + 1 < len(times) and self._is_hidden(ruling):
             pauses.append((times[index][1], times[index + 1][0]))
         return any(self._history.was_long_hidden(ruling.robot, *pause) for pause in pauses)
 

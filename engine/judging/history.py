@@ -112,6 +112,9 @@ class History:
             if frame.speed(hand) < FAST
         )
 
+    def arms_crossed(self, start: float, end: float) -> bool:
+        return any(frame.is_crowded for frame in self.frames if start <= frame.time <= end)
+
     def standing_at(self, robot: Color, cell: Cell) -> float:
         """When the robot was last seen on this cell."""
         return self._seen_on.get((robot, cell), -math.inf)

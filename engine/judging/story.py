@@ -84,6 +84,14 @@ class Story:
         return self.attempt.robots == self.attempt.puzzle.robots
 
     @property
+    def may_end_in_shove(self) -> bool:
+        """Whether the last move, though legal, may be a neighbour that was pushed aside by accident."""
+        if self.ruling or len(self.moves) < 2:
+            return False
+        before, last = self.moves[-2:]
+        return last.robot is not before.robot and _is_shove(last)
+
+    @property
     def is_on_target(self) -> bool:
         goal = self.attempt.puzzle.goal
         return any(goal.accepts(robot) and self.attempt.robots[robot] == goal.cell for robot in self.latest)

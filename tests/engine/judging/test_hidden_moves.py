@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from engine.judging import SeenRobot, cell_bits
+from engine.judging import Hand, SeenRobot, cell_bits
 from engine.judging.evidence import Evidence
 from engine.judging.round_trips import RoundTrips
 from engine.moves import Reason
@@ -111,3 +111,17 @@ def test_a_robot_that_turns_up_anywhere_is_followed_from_there(cell):
 def test_a_hidden_fault_is_unsure_if_its_robot_stays_long_hidden_after_it(seconds, outcome):
     script = Script(TABLE, hidden=True).take("red").to("H7").wait(seconds).to("H1").leave()
     assert script.verdict(4).outcome is outcome
+
+
+@pytest.mark.parametrize(("is_whole", "outcome"), [(True, Outcome.FAILURE), (False, Outcome.UNSURE)])
+def test_a_hidden_fault_is_unsure_if_arms_crossed_meanwhile(is_whole, outcome):
+    script = Script(TABLE, hidden=True).take("red").to("H7", "H1").leave()
+    other = Hand(12.0, 12.0, is_whole)
+    script.sightings[:] = [replace(s, hands=(*s.hands, other)) if s.hands else s for s in script.sightings]
+    assert script.verdict(4).outcome is outcome
+
+
+def test_one_cell_of_another_robot_is_not_spent_while_it_may_be_put_right():
+    script = Script(puzzle(ROBOTS, "red:J4", walls=f"{WALLS} G14E")).play("red C4").take("green").to("G14")
+    assert [(len(showing.moves), showing.spent) for showing in script.wait(1).showings()] == [(2, 1)]
+    assert script.leave(2.5).showings()[0].spent == 2
