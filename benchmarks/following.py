@@ -11,6 +11,7 @@ import json
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import mean, quantiles
 
@@ -24,15 +25,22 @@ from engine.rules import CLASSIC
 from referee.files.videos import Video
 from simulation.demonstrations import random_demonstration
 from vision.tracking.opening import find_opening
-from vision.tracking.voting import load_network
 
 Frames = Iterable[tuple[float, np.ndarray]]
+_MADE_AHEAD = 60  # Frames.
 _MOST_BUSY = 6.0  # Milliseconds.
 _MOST_JUDGING = 2.5  # Milliseconds.
 
 
-def measure(frames: Frames, costs: dict[str, list[float]]) -> None:
+def made_ahead(frames: Frames) -> Iterator[tuple[float, np.ndarray]]:
+    """A table's frames come from another process. Making each here would empty the tracker's caches."""
     frames = iter(frames)
+    while batch := list(islice(frames, _MADE_AHEAD)):
+        yield from batch
+
+
+def measure(frames: Frames, costs: dict[str, list[float]]) -> None:
+    frames = made_ahead(frames)
     opening = find_opening([next(frames)], FACES, needs_chip=True)
     reading = opening.reading
     goal = goal_of(reading.board, reading.chip or min(reading.board.targets).chip)
@@ -62,7 +70,6 @@ def main() -> int:
     parser.add_argument("--clips", type=Path, metavar="DIR", help="videos instead of simulated tries")
     options = parser.parse_args()
     cv2.setNumThreads(1)
-    load_network()
     costs: dict[str, list[float]] = {"Tracker": [], "Judge": []}
     for frames in sources(options):
         measure(frames, costs)

@@ -21,6 +21,7 @@ from simulation.stills import random_still
 from tests.support.served import Served, ask
 from web.limits import PHOTO_PATH
 
+AS_INSTALLED = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}  # from the systemd unit
 LIMIT_MB = 600
 DEEP_SEARCH_MB = 215
 FIFTY_MEGAPIXELS = (8160, 6120)
@@ -28,7 +29,7 @@ FORMATS = {
     "JPEG": (".jpg", [], FIFTY_MEGAPIXELS),
     "progressive JPEG": (".jpg", [cv2.IMWRITE_JPEG_PROGRESSIVE, 1], FIFTY_MEGAPIXELS),
     "PNG": (".png", [], FIFTY_MEGAPIXELS),
-    "WebP": (".webp", [cv2.IMWRITE_WEBP_QUALITY, 80], (4560, 3420)),  # the largest that even a full Pi takes
+    "WebP": (".webp", [cv2.IMWRITE_WEBP_QUALITY, 80], (4280, 3210)),  # the largest that even a full Pi takes
 }
 
 
@@ -67,6 +68,7 @@ def upload_during_search(served: Served, content: bytes) -> None:
 
 
 def main() -> None:
+    os.environ.update(AS_INSTALLED)
     picture, _ = random_still(2, size=(1280, 960))
     peaks: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:

@@ -56,7 +56,7 @@ class Uploads(Protocol):
     def judge_film(self, film: BinaryIO) -> Json:
         """Give the game the try in this video, as a showing of the open round: `showing`, its id."""
 
-    def read_photo(self, picture: bytes, by: int | None) -> Json:
+    def read_photo(self, photo: BinaryIO, by: int | None) -> Json:
         """Set the board, the robots and the chip from a photograph."""
 
 

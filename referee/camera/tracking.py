@@ -18,7 +18,6 @@ from engine.pieces import Robots
 from referee.workers import Resident
 from vision.tracking import Tracker
 from vision.tracking.stillness import StillnessCheck
-from vision.tracking.voting import load_network
 from vision.watching import Snapshot
 
 MOST_WAITING = 6  # Frames for the tracker: 0.4 s, which evens out its slow frames.
@@ -102,7 +101,6 @@ class LiveTracker:
 def _prepare_process() -> None:
     # OpenCV's own threads gain nothing on pictures this small, and would take the other workers' cores.
     cv2.setNumThreads(1)
-    load_network()
 
 
 def _track(tracker: Tracker, image: np.ndarray, time: float) -> tuple[Sighting, BoardView]:

@@ -29,7 +29,7 @@ MAX_MEGAPIXELS = 52
 MAX_SIDE = 20_000
 WORKING_PIXELS = 6_500_000
 """A larger picture is halved until it is under this."""
-_SEARCH_MEMORY = 250_000_000
+_SEARCH_MEMORY = 220_000_000
 """Bytes that a picture may always take: about what the search, which waits meanwhile, would have."""
 
 
@@ -43,7 +43,7 @@ class _Format(NamedTuple):
 # By Pillow's names.
 _FORMATS = {
     "JPEG": _Format("JPEG", 100, 0.8),
-    "PNG": _Format("PNG", 450, 4.6),
+    "PNG": _Format("PNG", 450, 4.3),
     "WEBP": _Format("WebP", 64, 16),
     "HEIF": _Format("HEIC", 64, 7.2),
     "TIFF": _Format("TIFF", 250, 12, 30),

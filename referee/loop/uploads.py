@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+import numpy as np
+
 from engine.errors import FaultError, InputError, RefusedError
 from engine.game import commands
 from engine.game.events import ShowingSeen
@@ -39,12 +41,10 @@ class Uploads:
         self._film_file = data_folder / "upload.part"
         self._film_worker: ChildWorker | None = None
 
-    def read_photo(self, picture: bytes, by: int | None) -> Json:
-        require_memory_for(picture)
+    def read_photo(self, photo: BinaryIO, by: int | None) -> Json:
         with self._solver.suspended():
-            return_freed_memory()
             try:
-                reading = read_table(load_picture(picture).image, faces=self._faces.known)
+                reading = read_table(_decoded(photo), faces=self._faces.known)
             finally:
                 return_freed_memory()
         self._loop.submit(commands.Request(commands.Photograph(reading.seen), by))
@@ -98,3 +98,10 @@ class Uploads:
         if isinstance(result, InputError):
             raise result
         return result
+
+
+def _decoded(photo: BinaryIO) -> np.ndarray:
+    content = photo.read()
+    require_memory_for(content)
+    return_freed_memory()
+    return load_picture(content).image

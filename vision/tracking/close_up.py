@@ -38,7 +38,7 @@ class CloseUp:
         axes = standing_axes(self._view.camera.lean(point[None]))[0]
         gain = self._background.gain_at(place, flat.FLOOR_LEVEL, self._arms)
         patch = cv2.transform(self._patch(point, axes), np.diag(gain))
-        outputs = run_batch("robots", np.ascontiguousarray(network_input(patch[None]))).ravel()
+        outputs = run_batch("robots", network_input(patch[None])).ravel()
         x, y = axes @ outputs[RobotOutput.FOOT]
         chances = probabilities(outputs[RobotOutput.COLOR])
         chances[[*map(ROBOT_COLORS.index, elsewhere)]] *= _IN_TWO_PLACES

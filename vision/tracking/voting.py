@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -15,7 +14,7 @@ from vision.tracking.votes import CHANNELS, STEP, STRIDE, WINDOW, Vote, write_su
 # A square is the part of the top view that has one vote.
 _SQUARES = SIDE // STRIDE
 _WIDE = WINDOW // STRIDE
-_WINDOWS = (13, 19, _WIDE)  # Squares along a window's side. Each shape costs a copy of the network.
+_WINDOWS = (13, 19, _WIDE)  # Squares along a window's side.
 _TABLE = MARGIN * CELL // STRIDE
 _CONTEXT = 3  # Squares that are looked at on each side of what has changed.
 _RIM = 2  # Squares at a small window's edge, which it sees too little of to vote on.
@@ -31,12 +30,6 @@ class _Span(NamedTuple):
 
     seen: range
     voted: range
-
-
-def load_network() -> None:
-    """Plan the network for each shape of window now, so that no frame waits for that."""
-    for rows, columns in product(_WINDOWS, repeat=2):
-        run_batch("following", np.zeros((1, CHANNELS, rows * STRIDE, columns * STRIDE), np.float32))
 
 
 class Voting:

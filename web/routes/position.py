@@ -1,6 +1,7 @@
 """Setting the board from faces or from a photograph."""
 
 from dataclasses import replace
+from typing import BinaryIO, cast
 
 from flask import Blueprint, Response, request
 
@@ -74,6 +75,6 @@ def read_photo() -> Response:
 
     def read() -> Json:
         with context().uploads.slot():
-            return backend().table.uploads.read_photo(request.get_data(), by)
+            return backend().table.uploads.read_photo(cast(BinaryIO, request.stream), by)
 
     return run_once(request.args, read)
