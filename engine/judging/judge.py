@@ -62,6 +62,7 @@ class ShowingJudge:
             return ()
         self._last = sighting
         if last and self._is_idle(last, sighting):
+            self._history.see(Evidence(sighting, last, min(seconds, _LONGEST_FRAME), self._puzzle.robots))
             return ()
         evidence = self._follow(last or sighting, sighting, seconds)
         homes = self._best.story.places.items()
