@@ -13,7 +13,8 @@ Every frame forks each hypothesis into all that the hand may have done next (`ac
 - the hand: in each frame it should be at the held robot, give or take the *grip*, and a *stroke* from one
   rest to the next should be as long as the move (`strokes`).
 
-The cheapest forks live on (`beam`). Once all robots are seen at rest, later frames cost each story alike, and
+The cheapest forks live on (`beam`), and if a robot turns up where none of them has it, the frames since it
+was last seen are retraced. Once all robots are seen at rest, later frames cost each story alike, and
 `assessment` compares them. A verdict needs a margin over every story that ends otherwise, and a failure a
 wider one. It is also unsure if it rests on a move that was guessed, that touches missing frames, that may
 have been none (`round_trips`) or that may have had another before it (`first_shifts`). `history` remembers

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
 from engine.judging import verdicts
 from engine.judging.first_shifts import FirstShifts
@@ -91,16 +92,20 @@ class Assessment:
             return story.doubtful_move
         if story.ending != "failure":
             guessed = _guessed_move(best, ruling, self._history)
-            return guessed or self._first_shifts.move_after_shift(story, ruling.number)
-        if self._fault_touches_gap(ruling) or self._adjoins_hidden_pause(ruling):
+            return guessed or self._first_shifts.move_after_shift(story, ruling.number, best.confirmed)
+        if self._fault_touches_gap(ruling):
             return ruling.number or 1
-        if self._is_hidden(ruling) and self._history.arms_crossed(*best.times[ruling.number - 1]):
-            return ruling.number
-        if ruling.reason in FAULTS_OF_ONE_ROBOT:
+        if ruling.reason is Reason.GAVE_UP:
             return None
-        if self._other_may_have_moved(ruling):
+        move, times = self.moves[ruling.number - 1], best.times[ruling.number - 1]
+        stands_alone = ruling.reason in FAULTS_OF_ONE_ROBOT
+        if (
+            self._adjoins_hidden_pause(ruling)
+            or (self._is_hidden(ruling) and self._history.arms_crossed(move, *times))
+            or (not (stands_alone and move.seen) and self._other_may_have_moved(ruling))
+        ):
             return ruling.number
-        return self._round_trips.first_unseen(story.moves[: ruling.number])
+        return None if stands_alone else self._round_trips.first_unseen(story.moves[: ruling.number])
 
     def _is_hidden(self, ruling: Ruling) -> bool:
         """Whether the robot was not seen where the deciding move ends."""
@@ -117,10 +122,12 @@ class Assessment:
 
     def _adjoins_hidden_pause(self, ruling: Ruling) -> bool:
         """Whether the story has nothing happen next to the fault, while its robot is long out of sight."""
-        if ruling.reason is Reason.GAVE_UP:
-            return False
         times, index = self.best.times, ruling.number - 1
-        pauses = [(times[index - 1][1] if index else -math.inf, times[index][0])]
+        since = times[index - 1][1] if index else -math.inf
+        seen_at = self._history.standing_at(ruling.robot, self.moves[index].start)
+        if ruling.course and since < seen_at < times[index][1]:
+            since = seen_at  # A wrong stop is one whatever came before it.
+        pauses = [(since, times[index][0])]
         if index + 1 < len(times) and self._is_hidden(ruling):
             pauses.append((times[index][1], times[index + 1][0]))
         return any(self._history.was_long_hidden(ruling.robot, *pause) for pause in pauses)
@@ -173,8 +180,8 @@ def seen_moves(hypothesis: Hypothesis) -> tuple[Move, ...]:
 def _guessed_move(hypothesis: Hypothesis, ruling: Ruling, history: History) -> int | None:
     """The first move that counts and is a mere guess: neither the robot nor the hand was seen at its end.
 
-    Or a robot's last, if it was not seen at that end and is next found beside it. Or the winning move,
-    if another robot then turns up somewhere: it may have been moved before.
+    Or a robot's last, if it was not seen at that end and is next found beside it, or never where
+    the story takes it. Or the winning move, if another robot then turns up: it may have been moved before.
     """
     story, count = hypothesis.story, ruling.number
     unseen = (
@@ -192,7 +199,10 @@ def _guessed_move(hypothesis: Hypothesis, ruling: Ruling, history: History) -> i
         and math.dist(afters[robot].end, story.moves[n].end) < 2
     )
     has_stray = any(not move.seen for robot, move in afters.items() if robot is not ruling.robot)
-    return story.doubtful_move or next(unseen, None) or next(beside, count if has_stray else None)
+    never_found = (
+        n + 1 for robot, n in lasts.items() if robot is not ruling.robot and _hangs_on(hypothesis, robot)
+    )
+    return story.doubtful_move or next(chain(unseen, beside, never_found), count if has_stray else None)
 
 
 def _hangs_on(hypothesis: Hypothesis, robot: Color) -> bool:

@@ -67,10 +67,11 @@ class FirstShifts:
         elif shift < OFF_CENTRE and (robot, cell) in self._shifts:
             self._shifts[robot, cell] = self._shifts[robot, cell]._replace(is_away=False)
 
-    def move_after_shift(self, story: Story, count: int) -> int | None:
+    def move_after_shift(self, story: Story, count: int, confirmed: int) -> int | None:
         """The first of `count` legal moves before which its robot may have slid one cell under the hand.
 
         Until a robot has set off, the grip is unknown, and such a slide looks like fingers taking hold.
+        `confirmed` has a bit for each move at whose end its robot was seen. A second slide must lead there.
         """
         made = {(move.robot, move.start, move.direction) for move in story.moves}
         for number, (attempt, move) in enumerate(_replayed(story, count), 1):
@@ -79,8 +80,11 @@ class FirstShifts:
                 continue
             way = _way_of(shift.end - shift.start)
             if way and (move.robot, move.start, way) not in made:
-                room = len(attempt.push(move.robot, way).path) - 1
-                if room == 1 or (room and shift.is_away and way.opposite is not move.direction):
+                slide = attempt.push(move.robot, way)
+                room, after = len(slide.path) - 1, attempt.after(slide)
+                is_likely = room == 1 or (room and shift.is_away and way.opposite is not move.direction)
+                ends = (after.push(move.robot, direction).end for direction in DIRECTIONS)
+                if is_likely and (move.end in ends or not confirmed >> number - 1 & 1):
                     return number
         return None
 

@@ -112,8 +112,18 @@ class History:
             if frame.speed(hand) < FAST
         )
 
-    def arms_crossed(self, start: float, end: float) -> bool:
-        return any(frame.is_crowded for frame in self.frames if start <= frame.time <= end)
+    def arms_crossed(self, move: Move, start: float, end: float) -> bool:
+        """Whether arms crossed between these times, with no whole hand on the way of the move."""
+        ends = middle(move.start), middle(move.end)
+
+        def is_on_the_way(place: complex) -> bool:
+            return sum(abs(place - at) for at in ends) < abs(ends[0] - ends[1]) + GRIP_REACH
+
+        return any(
+            frame.is_crowded and not any(hand.whole and is_on_the_way(hand.place) for hand in frame.hands)
+            for frame in self.frames
+            if start <= frame.time <= end
+        )
 
     def standing_at(self, robot: Color, cell: Cell) -> float:
         """When the robot was last seen on this cell."""

@@ -117,6 +117,7 @@ class ShowingJudge:
         """With the board left alone and every robot on its start, whatever came before is over."""
         if not all(self._history.stands_on(r, cell, AT_REST) for r, cell in self._puzzle.robots.items()):
             return
+        self._beam.forget_past()
         if self._showing or self._best.closed:
             for hypothesis in self._beam.hypotheses:
                 hypothesis.story = hypothesis.story.given_up()
@@ -243,6 +244,7 @@ class ShowingJudge:
                 ruling = Ruling(Reason.NOT_SEEN, 1, hypothesis.story.moves[0].robot)
                 hypothesis.story = replace(hypothesis.story, ruling=ruling, doubtful_move=1, before_slip=None)
             hypothesis.closed = None
+        self._beam.forget_past()
         self._gaps = [gap for gap in self._gaps if gap[1] > ended_at]
         self._showing, self._awaits_reset = None, False
         return reports

@@ -114,11 +114,42 @@ def test_a_hidden_fault_is_unsure_if_its_robot_stays_long_hidden_after_it(second
 
 
 @pytest.mark.parametrize(("is_whole", "outcome"), [(True, Outcome.FAILURE), (False, Outcome.UNSURE)])
-def test_a_hidden_fault_is_unsure_if_arms_crossed_meanwhile(is_whole, outcome):
+def test_a_hidden_fault_is_unsure_if_another_arm_crossed_the_hand(is_whole, outcome):
     script = Script(TABLE, hidden=True).take("red").to("H7", "H1").leave()
-    other = Hand(12.0, 12.0, is_whole)
-    script.sightings[:] = [replace(s, hands=(*s.hands, other)) if s.hands else s for s in script.sightings]
+    other = Hand(12.0, 12.0, whole=False)
+    script.sightings[:] = [
+        replace(s, hands=(s.hands[0]._replace(whole=is_whole), other)) if s.hands else s
+        for s in script.sightings
+    ]
     assert script.verdict(4).outcome is outcome
+
+
+def test_a_robot_on_an_idle_table_is_not_hidden():
+    script = Script(TABLE, hidden=True)
+    script.sightings += [replace(script.sightings[-1], time=0.3 + n / 15) for n in range(150)]
+    script.time += 10
+    assert script.take("red").to("J4").leave().verdict(4).reason is Reason.NOT_STRAIGHT
+
+
+def test_a_long_carry_inside_the_hand_is_retraced_once_the_robot_shows():
+    script = Script(TABLE, hidden=True).take("red").to("M1", "M9", "E2").leave()
+    verdict = script.verdict(9)
+    assert (verdict.reason, verdict.fault_move) == (Reason.NOT_STRAIGHT, 1)
+
+
+def test_a_shift_aside_is_no_move_if_the_robot_is_then_seen_where_only_one_slide_leads():
+    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D12E")
+    verdict = Script(table, hidden=True).to("B12").wait(0.2).play("red C4, red J4").verdict(4)
+    assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
+
+
+def test_a_success_is_unsure_if_it_counts_a_robot_that_was_never_seen_off_its_marker():
+    table = puzzle("red:C12 blue:N14 green:K7 yellow:P10", "red:J4", walls="C3S K3S")
+    script = Script(table, hidden=True)
+    script.extra_hands.append(place_of("K5") + 0.5j)
+    script.take("green").to("K4").take("red").to("C4", "J4").take("green").to("K7")
+    script.extra_hands.clear()
+    assert script.leave().verdict(4).outcome is Outcome.UNSURE
 
 
 def test_one_cell_of_another_robot_is_not_spent_while_it_may_be_put_right():
