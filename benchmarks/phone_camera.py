@@ -36,6 +36,7 @@ LEAD_SECONDS, TAIL_SECONDS = 5, 4
 CHIP_SECONDS = 1.5  # after the board is read, for which a sure chip is waited for
 LIMIT_SECONDS = 1.0
 STAMP_BITS, STAMP_PIXELS = 10, 8
+PHONE = {"width": 390, "height": 700}
 
 
 class Played(NamedTuple):
@@ -95,8 +96,8 @@ def play(browser: Browser, service: Service, truth: Any, rate: int, seconds: flo
     service.phone.receive = note_and_receive  # type: ignore[method-assign]
     link = f"?code={service.access.table_code}"
     with (
-        browser.new_context(reduced_motion="reduce") as guest,
-        browser.new_context(ignore_https_errors=True) as phone,
+        browser.new_context(viewport=PHONE, reduced_motion="reduce") as guest,
+        browser.new_context(viewport=PHONE, ignore_https_errors=True) as phone,
     ):
         player, camera = guest.new_page(), phone.new_page()
         player.goto(f"http://{HOST}:{service.port}/{link}")
