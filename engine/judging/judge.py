@@ -143,7 +143,7 @@ class ShowingJudge:
     def _report(self, *, is_last: bool, broken_off: bool = False) -> tuple[Showing, ...]:
         reports = []
         close = [hypothesis for hypothesis in self._beam.hypotheses if hypothesis.cost < FAILURE_MARGIN]
-        is_settled = is_last or not self._unaccounted(AT_REST / 3 if self._last_move_is_over() else AT_REST)
+        is_settled = is_last or not self._unaccounted(FRAME / 2 if self._last_move_is_over() else AT_REST)
         if self._best.closed and (is_settled or all(hypothesis.closed for hypothesis in close)):
             reports += self._close()
         elif self._showing and is_settled and not any(hypothesis.story.moves for hypothesis in close):
