@@ -12,7 +12,7 @@ from engine.pushes import judge_pushes
 from engine.reasons import in_doubt
 from engine.rules import CLASSIC, Rules
 from engine.verdict import Verdict
-from referee.api.reports import is_report, verify_report
+from referee.api.reports import is_report, refuse_options, verify_report
 from referee.files.puzzles import named_rules, puzzle_and_doubts
 from referee.files.tries import RecordedTry, is_try_file, read_try
 
@@ -28,6 +28,7 @@ def verify(
 ) -> Json:
     """The verdict on a video of one try. An exported try or a report brings its own bid and rules."""
     if is_report(video) and not Path(video).is_dir():
+        refuse_options(bid, rules, target)
         return verify_report(video)
     return verdict_json(judge_file(str(video), bid, rules, target)[1])
 

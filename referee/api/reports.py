@@ -36,6 +36,14 @@ def _is_unzipped(folder: Path) -> bool:
     return (folder / "report.json").is_file()
 
 
+def refuse_options(*options: object) -> None:
+    """Raises `InputError` if any of these, which only a video or an exported try takes, is given."""
+    if any(option is not None for option in options):
+        raise InputError(
+            "not_for_reports", "A report brings its own bid, rules and target, and has an export."
+        )
+
+
 def verify_report(path: str | Path) -> Json:
     """Today's verdict or reading, with `agreement`, `summary`, and what the referee `said` at the table."""
     from referee.files.faces import load_faces

@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.notation import verdict_json
 from referee.api.judging import judge_file
-from referee.api.reports import is_report, reports_in, verify_report
+from referee.api.reports import is_report, refuse_options, reports_in, verify_report
 from referee.cli.output import add_json_flag, describe_verdict, draw_board, print_json, report_error
 from referee.cli.puzzles import add_puzzle_flags
 from referee.files.errors import writing
@@ -75,10 +75,7 @@ def _export(path: Path, recorded: RecordedTry) -> None:
 def _verify_reports(options: argparse.Namespace, name: str) -> int:
     """Print a line for each report, and for people the totals of a folder. Returns the exit code."""
     status, totals, paths = 0, Counter[str](), reports_in(Path(name))
-    if options.bid is not None or options.rules or options.target or options.export:
-        raise InputError(
-            "not_for_reports", "A report brings its own bid, rules and target, and has an export."
-        )
+    refuse_options(options.bid, options.rules, options.target, options.export)
     for path in paths:
         begun = time.perf_counter()
         try:

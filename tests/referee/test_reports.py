@@ -42,6 +42,12 @@ def test_every_kept_report_agrees_with_its_table(path):
     assert referee.verify(path)["agreement"] == "agrees"
 
 
+@pytest.mark.parametrize("option", [{"bid": 3}, {"rules": "official"}, {"target": "red-circle"}])
+def test_an_option_that_a_report_would_ignore_is_refused(option):
+    with pytest.raises(referee.RefereeError, match="brings its own"):
+        referee.verify(min(FIXTURES.glob("*.zip")), **option)
+
+
 def test_an_overruled_verdict_is_reported_previewed_and_replayed(tmp_path, verify):
     demo = Demo(0, math.inf, by_itself=False)
     with open_table(tmp_path / "data", "simulated", demo=demo) as service:

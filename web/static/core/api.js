@@ -149,6 +149,7 @@ export function every(seconds) {
 async function load(path, entry) {
   try {
     const response = await fetchWithin(LOAD_TIMEOUT_MS, `/api/${path}?language=${language}`);
+    if (response.status >= 500) throw new Error("The referee is busy, which is no refusal.");
     const answer = await response.json();
     entry.data = response.ok ? answer : null;
   } catch {
