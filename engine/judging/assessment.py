@@ -127,10 +127,8 @@ class Assessment:
         seen_at = self._history.standing_at(ruling.robot, self.moves[index].start)
         if ruling.course and since < seen_at < times[index][1]:
             since = seen_at  # A wrong stop is one whatever came before it.
-        pauses = [(since, times[index][0])]
-        if index + 1 < len(times) and self._is_hidden(ruling):
-            pauses.append((times[index][1], times[index + 1][0]))
-        return any(self._history.was_long_hidden(ruling.robot, *pause) for pause in pauses)
+        is_hidden_after = self._is_hidden(ruling) and _pause(self.best, index) > LONG + MOMENT
+        return is_hidden_after or self._history.was_long_hidden(ruling.robot, since, times[index][0])
 
     def _other_may_have_moved(self, ruling: Ruling) -> bool:
         """Whether a later move of another robot, long out of sight, may have come before the fault."""
@@ -187,7 +185,10 @@ def _guessed_move(hypothesis: Hypothesis, ruling: Ruling, history: History) -> i
     unseen = (
         n + 1
         for n, move in enumerate(story.moves[:count])
-        if not (hypothesis.confirmed >> n & 1 or history.bears_out(move, *hypothesis.times[n]))
+        if not (
+            hypothesis.confirmed >> n & 1
+            or history.bears_out(move, *hypothesis.times[n], _pause(hypothesis, n))
+        )
     )
     lasts = {move.robot: index for index, move in enumerate(story.moves[:count])}
     afters = {move.robot: move for move in reversed(story.moves[count:])}
@@ -203,6 +204,13 @@ def _guessed_move(hypothesis: Hypothesis, ruling: Ruling, history: History) -> i
         n + 1 for robot, n in lasts.items() if robot is not ruling.robot and _hangs_on(hypothesis, robot)
     )
     return story.doubtful_move or next(chain(unseen, beside, never_found), count if has_stray else None)
+
+
+def _pause(hypothesis: Hypothesis, index: int) -> float:
+    """Seconds from the end of a move until its robot's next, or 0 if it has none."""
+    moves, times = hypothesis.story.moves, hypothesis.times
+    later = (n for n in range(index + 1, len(moves)) if moves[n].robot is moves[index].robot)
+    return next((times[n][0] - times[index][1] for n in later), 0.0)
 
 
 def _hangs_on(hypothesis: Hypothesis, robot: Color) -> bool:

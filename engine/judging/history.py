@@ -9,13 +9,13 @@ from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.sighting import EVERYWHERE
 from engine.judging.tolerances import (
-    FAST,
     GRIP_REACH,
     HAND_REACH,
+    INSTANT,
     JITTER,
     LONG,
     MOMENT,
-    NEXT_CELL,
+    OFF_CENTRE,
     SAME_CELL,
     SLOW,
 )
@@ -101,16 +101,22 @@ class History:
         stretches = ((since, until) for other, since, until in self._long_hidden if other is robot)
         return any(min(until, end) - max(since, start) > LONG + MOMENT for since, until in stretches)
 
-    def bears_out(self, move: Move, start: float, end: float) -> bool:
-        """Whether a hand slowed down at the end of a move made between these times."""
-        place = middle(move.end)
-        return any(
-            abs(hand.place - place) < (GRIP_REACH if frame.speed(hand) < SLOW else NEXT_CELL)
-            for frame in self.frames
-            if start <= frame.time <= end + MOMENT
-            for hand in frame.hands
-            if frame.speed(hand) < FAST
-        )
+    def bears_out(self, move: Move, start: float, end: float, pause: float) -> bool:
+        """Whether a hand slowed down at the end of a move made between these times.
+
+        If the robot then stayed hidden through a long `pause`, the hand must also have gone just as far.
+        """
+        grips = self._grips(move.end, start, end + MOMENT)
+        if pause < 2 * MOMENT:
+            return bool(grips)
+        earlier = self._grips(move.start, start - MOMENT, start + INSTANT)
+        return any(abs(grip - other) < 2 * OFF_CENTRE for grip in grips for other in earlier)
+
+    def _grips(self, cell: Cell, start: float, end: float) -> list[complex]:
+        """From the cell to each slow hand near it, between these times."""
+        frames = (frame for frame in self.frames if start <= frame.time <= end)
+        slow = (hand for frame in frames for hand in frame.hands if frame.speed(hand) < SLOW)
+        return [grip for hand in slow if abs(grip := hand.place - middle(cell)) < GRIP_REACH]
 
     def arms_crossed(self, move: Move, start: float, end: float) -> bool:
         """Whether arms crossed between these times, with no whole hand on the way of the move."""

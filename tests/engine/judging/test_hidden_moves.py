@@ -124,6 +124,15 @@ def test_a_hidden_fault_is_unsure_if_another_arm_crossed_the_hand(is_whole, outc
     assert script.verdict(4).outcome is outcome
 
 
+@pytest.mark.parametrize(
+    ("short_by", "seconds", "outcome"),
+    [(0, 1.5, Outcome.SUCCESS), (1, 0, Outcome.SUCCESS), (1, 1.5, Outcome.UNSURE)],
+)
+def test_a_long_stop_under_the_hand_counts_only_if_the_hand_went_as_far(short_by, seconds, outcome):
+    script = Script(TABLE, hidden=True).take("red").to(place_of("C4") + short_by * 1j).wait(seconds)
+    assert script.to("J4").leave().verdict(4).outcome is outcome
+
+
 def test_a_robot_on_an_idle_table_is_not_hidden():
     script = Script(TABLE, hidden=True)
     script.sightings += [replace(script.sightings[-1], time=0.3 + n / 15) for n in range(150)]
