@@ -75,7 +75,8 @@ class Assessment:
 
     def spent(self) -> int:
         """How many moves were surely made without reaching the target."""
-        count = min(_spent(hypothesis.story) for cost, hypothesis in self._accounts if cost < FAILURE_MARGIN)
+        close = [hypothesis for cost, hypothesis in self._accounts if cost < FAILURE_MARGIN]
+        count = min(_spent(hypothesis.story) for hypothesis in (*close, *self.rivals()))
         if trip := self._round_trips.first_unseen(self.story.moves):
             count = min(count, trip - 1)
         if self.story.ending == "failure" and (doubted := self._doubted_move()):
@@ -123,7 +124,9 @@ class Assessment:
     def _adjoins_hidden_pause(self, ruling: Ruling) -> bool:
         """Whether the story has nothing happen next to the fault, while its robot is long out of sight."""
         times, index = self.best.times, ruling.number - 1
-        since = times[index - 1][1] if index else -math.inf
+        own = [n for n, move in enumerate(self.moves[:index]) if move.robot is ruling.robot]
+        before = own[-1] if own and not self.best.confirmed >> own[-1] & 1 else index - 1
+        since = times[before][1] if index else -math.inf
         seen_at = self._history.standing_at(ruling.robot, self.moves[index].start)
         if ruling.course and since < seen_at < times[index][1]:
             since = seen_at  # A wrong stop is one whatever came before it.

@@ -19,7 +19,7 @@ from engine.judging.sides import agreed_side, mover_sides
 from engine.judging.sighting import Sighting
 from engine.judging.story import Ruling, Story
 from engine.judging.strokes import Rests
-from engine.judging.tolerances import AT_REST, FAILURE_MARGIN, FRAME, LONG
+from engine.judging.tolerances import AT_REST, FAILURE_MARGIN, FRAME, LONG, MOMENT
 from engine.moves import Reason
 from engine.pieces import Color
 from engine.rules import Rules
@@ -196,7 +196,9 @@ class ShowingJudge:
         if self._showing and count < len(self._showing.moves) and not is_settled and not is_waited_out:
             return self._showing
         showing = self._with_moves(assessment, count)
-        if not (is_settled or is_waited_out or is_over):
+        # A sleeve may pass for a robot for a moment, and a robot that has fallen is soon stood up.
+        is_hasty = story.ending == "failure" and not story.is_on_target and self._unaccounted(2 * MOMENT)
+        if not ((is_settled and not is_hasty) or is_waited_out or is_over):
             return showing
         unaccounted = self._unaccounted(0.0)
         verdict = showing.verdict

@@ -133,6 +133,18 @@ def test_a_long_stop_under_the_hand_counts_only_if_the_hand_went_as_far(short_by
     assert script.to("J4").leave().verdict(4).outcome is outcome
 
 
+def test_a_robot_that_shows_off_its_slide_for_a_moment_is_no_fault():
+    script = Script(TABLE, hidden=True).take("red").to("C8")
+    script.markers[Color.RED] = place_of("G8")
+    script.wait(0.6).markers.clear()
+    script.to("C4", "J4").leave()
+    script.sightings[:] = [
+        replace(s, robots=tuple(robot._replace(maybe_marker=False, share=0.45) for robot in s.robots))
+        for s in script.sightings
+    ]
+    assert script.verdict(4).outcome is Outcome.SUCCESS
+
+
 def test_a_robot_on_an_idle_table_is_not_hidden():
     script = Script(TABLE, hidden=True)
     script.sightings += [replace(script.sightings[-1], time=0.3 + n / 15) for n in range(150)]
