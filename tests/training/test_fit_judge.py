@@ -1,8 +1,10 @@
 import json
 
 import numpy as np
+import pytest
 
 from engine.judging import costs
+from engine.judging.tolerances import SUCCESS_MARGIN
 from engine.rules import CLASSIC
 from referee.files.tries import RecordedTry, write_try
 from tests.engine.judging.scripts import Script
@@ -10,18 +12,21 @@ from tests.engine.solver.arenas import puzzle
 from training import fit_judge
 
 
-def test_a_cost_that_is_set_too_high_is_fitted_down(tmp_path, monkeypatch):
+@pytest.mark.parametrize("too_high", [12.0, 14.0])
+def test_a_cost_that_is_set_too_high_is_fitted_down(tmp_path, monkeypatch, too_high):
     table = puzzle("red:C12 blue:N14", "red:J4", walls="C3S J4E")
     sightings = tuple(Script(table, hidden=True).play("red C4 J4").sightings)
     for name in ("known.try", "unknown.try"):
         write_try(tmp_path / name, RecordedTry(table, CLASSIC, 2, sightings))
     (tmp_path / "truth.jsonl").write_text(json.dumps({"file": "known.try", "verdict": "success", "count": 2}))
     (case,) = fit_judge.read_cases(tmp_path)
-    for name, value in {**vars(costs), "MOVE": 12.0}.items():
+    for name, value in {**vars(costs), "MOVE": too_high}.items():
         monkeypatch.setattr(costs, name, value)
     before = fit_judge.judged(case)
-    assert fit_judge.fit([case] * 3)["MOVE"] < 12
-    assert fit_judge.judged(case).lead > before.lead + 1
+    assert fit_judge.fit([case] * 3)["MOVE"] < too_high
+    after = fit_judge.judged(case)
+    assert before.lead < SUCCESS_MARGIN < after.lead
+    assert after.loss < before.loss / 2
 
 
 def test_a_traced_sum_knows_its_costs():
