@@ -129,7 +129,7 @@ class Assessment:
         since = times[before][1] if index else -math.inf
         seen_at = self._history.standing_at(ruling.robot, self.moves[index].start)
         if ruling.course and since < seen_at < times[index][1]:
-            since = seen_at  # A wrong stop is one whatever came before it.
+            since = seen_at  # It was still on the fault's start then, so earlier hiding excuses nothing.
         is_hidden_after = self._is_hidden(ruling) and _pause(self.best, index) > LONG + MOMENT
         return is_hidden_after or self._history.was_long_hidden(ruling.robot, since, times[index][0])
 

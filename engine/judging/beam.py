@@ -73,7 +73,7 @@ class Beam:
             yield from lost_robots.searches(hypothesis, evidence, self._history)
 
     def _retraced(self, move: Move, lost_at: float, found_at: float) -> list[Hypothesis]:
-        """Go over the frames since a robot was lost again, now that it is known where it ended.
+        """Hypotheses from a second pass over the frames since a robot was lost, knowing where it ended.
 
         While a robot is hidden, "it has not moved" is so cheap that its true way may be crowded out.
         """
@@ -103,6 +103,7 @@ class Beam:
 
 
 def _rested(hypotheses: list[Hypothesis], evidence: Evidence) -> list[Hypothesis]:
+    """With their strokes weighed if a hand has rested. They are copies, so earlier steps are unchanged."""
     if not evidence.rests:
         return hypotheses
     forks = [hypothesis.fork() for hypothesis in hypotheses]

@@ -71,7 +71,8 @@ class FirstShifts:
         """The first of `count` legal moves before which its robot may have slid one cell under the hand.
 
         Until a robot has set off, the grip is unknown, and such a slide looks like fingers taking hold.
-        `confirmed` has a bit for each move at whose end its robot was seen. A second slide must lead there.
+        `confirmed` has a bit for each move at whose end its robot was seen. Such a move is doubted only
+        if the robot could also have got there by the unseen slide and one more.
         """
         made = {(move.robot, move.start, move.direction) for move in story.moves}
         for number, (attempt, move) in enumerate(_replayed(story, count), 1):

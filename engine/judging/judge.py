@@ -197,8 +197,9 @@ class ShowingJudge:
             return self._showing
         showing = self._with_moves(assessment, count)
         # A sleeve may pass for a robot for a moment, and a robot that has fallen is soon stood up.
-        is_hasty = story.ending == "failure" and not story.is_on_target and self._unaccounted(2 * MOMENT)
-        if not ((is_settled and not is_hasty) or is_waited_out or is_over):
+        fails_off_target = story.ending == "failure" and not story.is_on_target
+        is_too_soon = fails_off_target and self._unaccounted(2 * MOMENT)
+        if not ((is_settled and not is_too_soon) or is_waited_out or is_over):
             return showing
         unaccounted = self._unaccounted(0.0)
         verdict = showing.verdict

@@ -101,6 +101,7 @@ class Uploads:
 
 
 def _decoded(photo: BinaryIO) -> np.ndarray:
+    """The upload's pixels. Its bytes are freed on return, before the board is read."""
     content = photo.read()
     require_memory_for(content)
     return_freed_memory()
