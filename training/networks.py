@@ -1,5 +1,6 @@
 """Plain stacks of convolutions, which every release of OpenCV can run, and their ONNX files."""
 
+import lzma
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 _KERNEL_NORM = 2.0
+_XZ_FILTERS = [{"id": lzma.FILTER_LZMA2, "lc": 1, "lp": 2, "dict_size": 1 << 16}]  # For values of four bytes.
 
 
 class Plan(NamedTuple):
@@ -75,7 +77,7 @@ class Network(nn.Module):
     @torch.no_grad()
     def load(self, path: Path, patches: Tensor) -> None:
         """Take over exported weights. The normalisation that was folded in is measured anew on `patches`."""
-        tensors = onnx.load(path).graph.initializer
+        tensors = onnx.load_from_string(lzma.decompress(path.read_bytes())).graph.initializer
         values = iter([torch.tensor(numpy_helper.to_array(tensor)) for tensor in tensors])
         self.eval()
         for layer in self.layers:
@@ -95,12 +97,15 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def export(self, path: Path) -> None:
-        """Write ONNX of nothing but Conv, Add and Relu, with the normalisation folded into the weights."""
+        """Write ONNX of nothing but Conv, Add and Relu, with the normalisation folded into the weights.
+
+        They are rounded to half precision, so that xz halves the file. OpenCV 4.6 cannot read true halves.
+        """
         nodes, tensors = [], []
 
         def convolve(source: str, name: str, weights: Tensor, bias: Tensor, plan: Plan) -> None:
             for part, values in (("weights", weights), ("bias", bias)):
-                tensors.append(numpy_helper.from_array(values.detach().numpy(), f"{name}.{part}"))
+                tensors.append(numpy_helper.from_array(values.half().float().numpy(), f"{name}.{part}"))
             geometry = {
                 "kernel_shape": weights.shape[2:],
                 "strides": [plan.stride] * 2,
@@ -125,5 +130,7 @@ class Network(nn.Module):
         rows, columns, outputs = self(torch.zeros(1, *self.shape)).shape[1:]
         shapes = {"patches": self.shape, "outputs": (outputs, rows, columns)}
         ends = [[helper.make_tensor_value_info(n, TensorProto.FLOAT, ("N", *s))] for n, s in shapes.items()]
-        graph = helper.make_graph(nodes, path.stem, *ends, tensors)
-        onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 11)], ir_version=6), path)
+        graph = helper.make_graph(nodes, path.name, *ends, tensors)
+        model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 11)], ir_version=6)
+        path.write_bytes(lzma.compress(model.SerializeToString(), filters=_XZ_FILTERS))
+        self.train()

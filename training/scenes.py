@@ -262,7 +262,7 @@ def random_scenes(first_seed: int) -> Iterator[Scene]:
     return map(random_scene, count(first_seed))
 
 
-def write_scenes(source: Callable[[int], Iterator[Scene]], description: str | None) -> None:
+def write_scenes(source: Callable[[int], Iterator[object]], description: str | None) -> None:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("file", type=Path)
     parser.add_argument("--count", type=int, default=3000)

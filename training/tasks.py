@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import cv2
 import numpy as np
@@ -14,15 +15,17 @@ from torch.nn import functional
 from training import samples
 from training.networks import Network, Plan
 from training.scenes import Scene
+from training.tracking.hand_pairs import HandPair, pair_sample
 from training.tracking.samples import moment_sample
 from vision.networks import Edge, RobotOutput, SymbolOutput
 from vision.patches import ROBOT_WINDOW, SYMBOL_WINDOW, WALL_WINDOW, Window, network_input
+from vision.tracking.hand_patches import HAND_CHANNELS, PATCH, HandOutput
 from vision.tracking.votes import CHANNELS, WINDOW, Vote
 
 Labels = dict[str, Tensor]
 Losses = Callable[[Tensor, Labels], dict[str, Tensor]]
 
-_PATCHES, _MOMENTS = 192, 16
+_PATCHES, _MOMENTS, _PAIRS = 192, 16, 64
 """In a batch."""
 _SCENES_PER_SHUFFLE = 300
 
@@ -30,7 +33,7 @@ _SCENES_PER_SHUFFLE = 300
 @dataclass(frozen=True)
 class Task:
     build: Callable[[], Network]
-    batches: Callable[[Generator, list[Scene]], Iterator[Labels]]
+    batches: Callable[[Generator, list[Any]], Iterator[Labels]]
     losses: Losses
 
 
@@ -56,6 +59,14 @@ def _moment_batches(random: Generator, moments: list[Scene]) -> Iterator[Labels]
             part["patches"] = cv2.merge(list(part["patches"]))
         batch = {name: torch.from_numpy(np.stack([part[name] for part in parts])) for name in parts[0]}
         yield batch | {"patches": batch["patches"].permute(0, 3, 1, 2)}
+
+
+def _pair_batches(random: Generator, pairs: list[HandPair]) -> Iterator[Labels]:
+    while True:
+        parts = [pair_sample(random, pairs[n]) for n in random.integers(len(pairs), size=_PAIRS)]
+        batch = {name: np.stack([part[name] for part in parts]) for name in parts[0]}
+        batch["patches"] = network_input(batch["patches"])
+        yield {name: torch.from_numpy(values) for name, values in batch.items()}
 
 
 def _class_loss(logits: Tensor, labels: Tensor) -> Tensor:
@@ -115,6 +126,23 @@ def _following_losses(votes: Tensor, labels: Labels) -> dict[str, Tensor]:
     }
 
 
+def _hand_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+    rows, located, counts = outputs.flatten(1), labels["located"], labels["counts"]
+    losses = {
+        "hand": functional.binary_cross_entropy_with_logits(
+            rows[counts, HandOutput.HAND], labels["hand"][counts]
+        )
+    }
+    for name, way, error in (
+        ("grip", HandOutput.GRIP, HandOutput.GRIP_ERROR),
+        ("step", HandOutput.STEP, HandOutput.STEP_ERROR),
+    ):
+        missed, expected = (rows[located, way] - labels[name][located]).norm(dim=1), rows[located, error]
+        losses[name] = 4 * missed.mean()
+        losses[f"{name} error"] = (missed.detach() / expected.exp() + expected).mean() / 3
+    return losses
+
+
 def _patch_task(
     window: Window,
     body: Sequence[Plan],
@@ -139,6 +167,11 @@ _FOLLOWING = (
     *(Plan(32, 4, 4), Plan(24, 3), Plan(48, 3, 2)),
     *(Plan(48, 3, dilation=dilation, adds_input=True) for dilation in (2, 3, 1)),
 )
+_HANDS = (
+    *(Plan(32, 4, 4), Plan(32, 3), Plan(32, 3, adds_input=True)),
+    *(Plan(64, 3, 2), Plan(64, 3, adds_input=True), Plan(64, 3, dilation=2, adds_input=True)),
+    *(Plan(80, 3, 2), Plan(80, 3, adds_input=True), Plan(96, (4, 4)), Plan(96, 1)),
+)
 TASKS = {
     "robots": _patch_task(ROBOT_WINDOW, _BODY, 96, RobotOutput.COUNT, samples.robot_samples, _robot_losses),
     "symbols": _patch_task(
@@ -149,5 +182,8 @@ TASKS = {
         lambda: Network((CHANNELS, WINDOW, WINDOW), _FOLLOWING, Vote.COUNT),
         _moment_batches,
         _following_losses,
+    ),
+    "hands": Task(
+        lambda: Network((HAND_CHANNELS, PATCH, PATCH), _HANDS, HandOutput.COUNT), _pair_batches, _hand_losses
     ),
 }

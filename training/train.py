@@ -64,7 +64,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network", choices=TASKS)
     parser.add_argument(
-        "scenes", type=Path, nargs="+", help="of scenes and tables, or for `following` of moments"
+        "scenes", type=Path, nargs="+", help="scenes and tables, moments (following) or pairs (hands)"
     )
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--seed", type=int, default=0)
@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     options = parser.parse_args()
     torch.manual_seed(options.seed)
-    task, name = TASKS[options.network], f"{options.network}.onnx"
+    task, name = TASKS[options.network], f"{options.network}.onnx.xz"
     scenes, held_out = [], {}
     for path in options.scenes:
         with path.open("rb") as file:
@@ -86,7 +86,7 @@ def main() -> None:
     for step in train(network, task, source, options.steps, options.rate):
         for kind, unseen in held_out.items():
             print(f"step {step}, {kind}: {held_out_losses(network, task, unseen)}", flush=True)
-    network.export(options.output / name)
+        network.export(options.output / name)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import lzma
 import threading
 from enum import IntEnum
 from functools import cache
@@ -78,6 +79,5 @@ def probabilities(logits: np.ndarray) -> np.ndarray:
 
 @cache
 def _load(name: str) -> tuple[cv2.dnn.Net, threading.Lock]:
-    # From memory, since OpenCV cannot open every path that Python can.
-    weights = np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8)
+    weights = np.frombuffer(lzma.decompress((WEIGHTS / f"{name}.onnx.xz").read_bytes()), np.uint8)
     return cv2.dnn.readNetFromONNX(weights), threading.Lock()

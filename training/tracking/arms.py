@@ -42,6 +42,21 @@ def random_arm_picture(
     return draw(random, grip, is_open, room, view)
 
 
+def random_head_picture(random: Generator, middle: np.ndarray, view: Slanted) -> ArmPicture:
+    """A head or a shoulder, which is near the camera. `middle` is where it shows, in cells."""
+    cover = np.zeros(view.size, np.uint8)
+    radii = random.uniform(3, 5.5, 2) * FINE
+    cv2.ellipse(
+        cover, (middle * FINE).astype(int), radii.astype(int), random.uniform(0, 180), 0, 360, 255, -1
+    )
+    light = 0.6 + 0.4 * cv2.blur(cover, (45, 45)) / np.float32(255)
+    light += smooth_noise(random, len(cover), int(random.integers(8, 70))) * random.uniform(0, 0.15)
+    hair = hsv(random.uniform(5, 45), random.uniform(0, 0.7), random.uniform(0.08, 0.9))
+    color = hair if random.random() < 0.7 else _some_dye(random)
+    paint = cv2.convertScaleAbs((light * (cover > 0))[..., None] * color.astype(np.float32))
+    return ArmPicture(paint, cover, np.zeros_like(cover), None)
+
+
 def _simulated(random: Generator, grip: np.ndarray, is_open: bool, room: Room, view: Slanted) -> ArmPicture:
     chooser = Random(int(random.integers(1 << 32)))
     shoulder = tuple(grip[:2] + 26 * unit(random.uniform(0, 7)))

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, zip_longest
 from random import Random
 from typing import NamedTuple
 
@@ -25,7 +25,7 @@ from simulation.sections import random_gaps
 from training.layout import CELLS as PAINTED_CELLS
 from training.paint import in_color
 from training.scenes import Scene, painted_floor, write_scenes
-from training.tracking.arms import GRIP_HEIGHT, random_arm_picture
+from training.tracking.arms import GRIP_HEIGHT, ArmPicture, random_arm_picture
 from training.tracking.lighting import Lighting
 from training.tracking.pieces import GameBox, Piece, moved
 from training.tracking.slanted import FINE, Slanted
@@ -48,7 +48,7 @@ ARM = 200
 """In a map of what each pixel shows, robots count from 1 and arms from here."""
 
 
-class _Standing(NamedTuple):
+class Standing(NamedTuple):
     color: Color
     piece: Piece
     place: np.ndarray
@@ -56,14 +56,30 @@ class _Standing(NamedTuple):
     smear: tuple[int, int] = (1, 1)
 
 
-class _Reach(NamedTuple):
+class Reach(NamedTuple):
     place: np.ndarray
     lift: float
     is_open: bool
     smear: tuple[int, int]
 
 
+class Play(NamedTuple):
+    """What is on a stage in one moment."""
+
+    table: np.ndarray
+    flat: list[tuple[Piece, np.ndarray]]
+    robots: list[Standing]
+    reaches: list[Reach]
+    """The lowest first."""
+    arms: list[ArmPicture]
+    """One for each reach, and then anything else that is over the table."""
+
+
 def random_moments(first_seed: int) -> Iterator[Scene]:
+    return (stage.moment() for stage in random_stages(first_seed) for _ in range(_MOMENTS))
+
+
+def random_stages(first_seed: int) -> Iterator[Stage]:
     for seed in count(first_seed):
         random, chooser = np.random.default_rng([seed, 1]), Random(f"moments {seed}")
         lean = tuple((unit(random.uniform(0, 7)) * random.uniform(0, 1.15) ** 1.5).tolist())
@@ -79,8 +95,7 @@ def random_moments(first_seed: int) -> Iterator[Scene]:
         box = GameBox(random, look, room, lean)
         for left, top in random.integers(2 * _TABLE_MARGIN + 1, size=(_PARTS, 2)) * FINE:
             part = np.s_[top : top + _SIDE, left : left + _SIDE]
-            stage = _Stage(random, table[part], floor[part], box, setting, lean)
-            yield from (stage.moment() for _ in range(_MOMENTS))
+            yield Stage(random, table[part], floor[part], box, setting, lean)
 
 
 def hand_share(arm: np.ndarray, palm: np.ndarray, pixels_per_cell: int) -> float:
@@ -116,7 +131,7 @@ def _table(random: Generator, chooser: Random, setting: Setting) -> tuple[np.nda
     return Renderer(setting).picture([*things, *random_clutter(chooser, setting)]), floor
 
 
-class _Stage:
+class Stage:
     def __init__(
         self,
         random: Generator,
@@ -127,25 +142,34 @@ class _Stage:
         lean: tuple[float, float],
     ) -> None:
         self._random, self._box, self._room, self._floor = random, box, setting.room, floor
-        self._view, self._lean = Slanted(_FRAME.size, lean=lean), np.array(lean)
+        self._view, self.lean = Slanted(_FRAME.size, lean=lean), np.array(lean)
         self._cells = np.argwhere(floor[FINE // 2 :: FINE, FINE // 2 :: FINE])[:, ::-1] + 0.5
         self._lighting = Lighting(random, CELLS * CELL, np.median(table[::3, ::3][floor[::3, ::3]], axis=0))
         self._table = self._lighting.glaring(table)
-        self._homes: list[_Standing] = []
+        self._homes: list[Standing] = []
         for _ in range(random.integers(4, 9)):
             self._add(self._homes, self._some_place(self._homes))
         self._markers = [self._marker_under(home) for home in self._homes]
         self._litter = [self._some_litter() for _ in range(3)]
         reaches = [self._reach(random.uniform(0, CELLS, 2), is_open=True)] * (random.random() < 0.1)
         flat = [marker for marker in self._markers if marker] + self._litter
-        self._before = self._lighting.plan(
-            self._draw(self._table, flat, self._homes, reaches)[0], is_later=False
-        )
+        play = self._with_arms(self._table, flat, self._homes, reaches)
+        self.before = self._lighting.plan(self._draw(play)[0], is_later=False)
 
     def moment(self) -> Scene:
+        homes = np.array([home.place for home in self._homes])
+        camera = {"lean": self.lean, "nearness": np.array(self._random.uniform(0.02, 0.07))}
+        return {"before": self.before, "homes": homes, **camera, **self.picture(self.random_play())}
+
+    def picture(self, play: Play) -> Scene:
+        """The plan and the truth."""
+        picture, truth = self._draw(play)
+        return {"plan": self._lighting.plan(picture, is_later=True), **truth}
+
+    def random_play(self) -> Play:
         random = self._random
-        robots: list[_Standing] = []
-        bare: list[_Standing] = []
+        robots: list[Standing] = []
+        bare: list[Standing] = []
         flat = [litter if random.random() < 0.7 else self._some_litter() for litter in self._litter]
         for home, marker in zip(self._homes, self._markers, strict=True):
             fate = random.choice(["stays", "nudged", "gone", "dragged"], p=(0.47, 0.13, 0.3, 0.1))
@@ -175,11 +199,7 @@ class _Stage:
             reaches[-1] = self._reach(
                 reaches[0].place + unit(random.uniform(0, 7)) * random.uniform(2.5, 6), True
             )
-        picture, truth = self._draw(self._pushed_table(), flat, robots, reaches)
-        homes = np.array([home.place for home in self._homes])
-        plan = self._lighting.plan(picture, is_later=True)
-        camera = {"lean": self._lean, "nearness": np.array(random.uniform(0.02, 0.07))}
-        return {"plan": plan, "before": self._before, "homes": homes, **camera, **truth}
+        return self._with_arms(self._pushed_table(), flat, robots, reaches)
 
     def _pushed_table(self) -> np.ndarray:
         """A board that was bumped lies on another part of the table."""
@@ -189,7 +209,7 @@ class _Stage:
         shifted = np.roll(self._table, self._random.integers(-7, 8, 2), (0, 1))
         return cv2.copyTo(self._table, board, shifted)
 
-    def _some_place(self, robots: list[_Standing]) -> np.ndarray:
+    def _some_place(self, robots: list[Standing]) -> np.ndarray:
         random = self._random
         if robots and random.random() < 0.25:
             cell = np.floor(robots[random.integers(len(robots))].place) + 0.5 + random.integers(-1, 2, 2)
@@ -197,14 +217,14 @@ class _Stage:
             cell = self._cells[random.integers(len(self._cells))]
         return cell + random.normal(0, random.choice([0.06, 0.06, 0.2]), 2)
 
-    def _add(self, robots: list[_Standing], place: np.ndarray, color: Color | None = None) -> bool:
+    def _add(self, robots: list[Standing], place: np.ndarray, color: Color | None = None) -> bool:
         if any(np.linalg.norm(place - other.place) < 0.8 for other in robots):
             return False
         color = color or ROBOT_COLORS[self._random.choice(5, p=(0.17, 0.16, 0.16, 0.18, 0.33))]
-        robots.append(_Standing(color, self._box.robots[color], (place * FINE).round() / FINE))
+        robots.append(Standing(color, self._box.robots[color], (place * FINE).round() / FINE))
         return True
 
-    def _marker_under(self, robot: _Standing) -> tuple[Piece, np.ndarray] | None:
+    def _marker_under(self, robot: Standing) -> tuple[Piece, np.ndarray] | None:
         random = self._random
         marker = self._box.markers[robot.color][random.integers(2)]
         return (marker, robot.place + random.normal(0, 0.07, 2)) if random.random() < 0.9 else None
@@ -213,13 +233,13 @@ class _Stage:
         others = [*self._box.others, *(markers[0] for markers in self._box.markers.values())]
         return others[self._random.integers(len(others))], self._some_place([])
 
-    def _reach(self, place: np.ndarray, is_open: bool) -> _Reach:
+    def _reach(self, place: np.ndarray, is_open: bool) -> Reach:
         random = self._random
         lift = random.uniform(0, 1.8) * (is_open or random.random() < 0.25)
         smear = np.abs(random.normal(0, random.choice([1, 1, 5, 12]), 2)) * random.integers(2, size=2)
-        return _Reach(place, lift, is_open, (1 + 2 * int(smear[0] / 2), 1 + 2 * int(smear[1] / 2)))
+        return Reach(place, lift, is_open, (1 + 2 * int(smear[0] / 2), 1 + 2 * int(smear[1] / 2)))
 
-    def _play(self, robots: list[_Standing], bare: list[_Standing]) -> _Reach:
+    def _play(self, robots: list[Standing], bare: list[Standing]) -> Reach:
         """Have a hand hold a robot, or hover. `bare` are the homes that are left. Changes both lists."""
         random = self._random
         index = int(random.integers(len(robots))) if robots else None
@@ -246,13 +266,25 @@ class _Stage:
         robots[index] = robot._replace(place=reach.place, lift=reach.lift, smear=reach.smear)
         return reach
 
-    def _draw(
+    def _with_arms(
         self,
         table: np.ndarray,
         flat: list[tuple[Piece, np.ndarray]],
-        robots: list[_Standing],
-        reaches: list[_Reach],
-    ) -> tuple[np.ndarray, Scene]:
+        robots: list[Standing],
+        reaches: list[Reach],
+    ) -> Play:
+        random, reaches = self._random, sorted(reaches, key=lambda reach: reach.lift)
+        arms = []
+        for place, lift, is_open, _ in reaches:
+            grip = np.append(place, lift + GRIP_HEIGHT)
+            arm = random_arm_picture(random, grip, is_open, self._room, self._view)
+            shadow = cv2.blur(arm.shadow, (int(random.integers(3, 30)),) * 2)
+            darkness = self._room.shadow * random.uniform(0.6, 1.1)
+            arms.append(arm._replace(shadow=cv2.convertScaleAbs(shadow, alpha=darkness)))
+        return Play(table, flat, robots, reaches, arms)
+
+    def _draw(self, play: Play) -> tuple[np.ndarray, Scene]:
+        table, flat, robots, reaches, arms = play
         random, picture = self._random, table.copy()
         owner = np.zeros(_FRAME.size, np.uint8)
         for piece, place in flat:
@@ -261,25 +293,17 @@ class _Stage:
         slant = -np.array(self._room.lamp[:2]) / self._room.lamp[2]
         for robot in robots:
             moved(robot.piece.shadow, robot.place + slant * robot.lift).lay_on(picture)
-        robots = sorted(robots, key=lambda robot: (robot.lift > 0.5, -robot.place @ self._lean))
+        robots = sorted(robots, key=lambda robot: (robot.lift > 0.5, -robot.place @ self.lean))
         areas = [self._stand(robot, number, picture, owner) for number, robot in enumerate(robots, 1)]
-        reaches = sorted(reaches, key=lambda reach: reach.lift)
-        arms = [
-            random_arm_picture(
-                random, np.append(r.place, r.lift + GRIP_HEIGHT), r.is_open, self._room, self._view
-            )
-            for r in reaches
-        ]
         for arm in arms:
-            shadow = cv2.blur(arm.shadow, (int(random.integers(3, 30)),) * 2)
-            keep = 255 - cv2.convertScaleAbs(shadow, alpha=self._room.shadow * random.uniform(0.6, 1.1))
-            cv2.multiply(picture, in_color(keep), picture, scale=1 / 255)
-        for number, (reach, arm) in enumerate(zip(reaches, arms, strict=True), ARM):
+            cv2.multiply(picture, in_color(255 - arm.shadow), picture, scale=1 / 255)
+        for number, (arm, reach) in enumerate(zip_longest(arms, reaches), ARM):
             paint, cover = arm.paint, arm.cover
             if arm.heights is not None and not reach.is_open:  # A robot's head stands out from fingertips.
                 behind = (owner > 0) & (owner < ARM) & (arm.heights < 0.55)
+                paint, cover = paint.copy(), cover.copy()
                 paint[behind], cover[behind] = 0, 0
-            kernel = tuple(n + 2 * int(random.integers(2)) for n in reach.smear)
+            kernel = tuple(n + 2 * int(random.integers(2)) for n in (reach.smear if reach else (3, 3)))
             cover = cv2.blur(cover, kernel)
             cv2.multiply(picture, in_color(255 - cover), picture, scale=1 / 255)
             cv2.add(picture, cv2.blur(paint, kernel), picture)
@@ -287,24 +311,24 @@ class _Stage:
         owner[cv2.resize(self._lighting.outside, _FRAME.size) > 0] = 0
         return picture, self._truth(owner, robots, areas, reaches)
 
-    def _stand(self, robot: _Standing, number: int, picture: np.ndarray, owner: np.ndarray) -> int:
+    def _stand(self, robot: Standing, number: int, picture: np.ndarray, owner: np.ndarray) -> int:
         """Draw it, and return its area."""
-        body = moved(robot.piece.body, robot.place + self._lean * robot.lift)
+        body = moved(robot.piece.body, robot.place + self.lean * robot.lift)
         body.blurred(*robot.smear).lay_on(picture)
         return body.mark(owner, number)
 
     def _truth(
-        self, owner: np.ndarray, robots: list[_Standing], areas: list[int], reaches: list[_Reach]
+        self, owner: np.ndarray, robots: list[Standing], areas: list[int], reaches: list[Reach]
     ) -> Scene:
         seen = np.bincount(owner.ravel(), minlength=ARM)
         feet = [
-            (*(robot.place + self._lean * robot.lift), ROBOT_COLORS.index(robot.color), seen[number] / area)
+            (*(robot.place + self.lean * robot.lift), ROBOT_COLORS.index(robot.color), seen[number] / area)
             for number, (robot, area) in enumerate(zip(robots, areas, strict=True), 1)
         ]
         grips = []
         for number, reach in enumerate(reaches, ARM):
-            share = hand_share(owner == number, reach.place + self._lean * (reach.lift + 2.5), FINE)
-            grips.append((*(reach.place + self._lean * reach.lift), 0, share))
+            share = hand_share(owner == number, reach.place + self.lean * (reach.lift + 2.5), FINE)
+            grips.append((*(reach.place + self.lean * reach.lift), 0, share))
         arms = arm_mask(owner)
         return {"robots": np.reshape(feet, (-1, 4)), "grips": np.reshape(grips, (-1, 4)), "arms": arms}
 

@@ -1,7 +1,8 @@
-"""Follows each hand from frame to frame by its appearance.
+"""Follows each hand from frame to frame.
 
-The network says where a hand would hold a robot, but wavers on a hand of a shape that it has not met.
-Template matching says exactly how far it has moved, and bridges the frames in which the network misses it.
+A detection begins a track. In each later frame, template matching guesses how far the hand has come, and the
+hand network measures both that step and the grip's place. The place wavers on a hand of a shape that the
+network has not met, and steps drift, so a Kalman filter weighs them by the errors that the network expects.
 """
 
 from __future__ import annotations
@@ -13,31 +14,29 @@ import cv2
 from engine.judging import Hand
 from engine.pieces import SIZE
 from vision.tracking.detections import Detection
-from vision.tracking.top_view import CELL, MARGIN, SIDE, Pixels, Projection, touches
+from vision.tracking.hand_patches import FINGERS_HEIGHT, Measurement, TopViews, measure_hand
+from vision.tracking.top_view import CELL, MARGIN, SIDE, Pixels, Projection
 
-_FINGERS_HEIGHT = 2.0  # Cells above the board, of fingers that hold a robot.
 _OUT_OF_PLAY = 2.5  # Cells beyond the board from which a hand holds no robot.
 _SAME_HAND = 2.0  # Cells within which a detection belongs to a track.
 _HAND_WIDTH = 3.3  # Cells: 9 cm.
 _TOP_SPEED = 55.0  # Cells a second: 1.5 m/s, a brisk reach.
 _LONGEST_STEP = 7.0  # Cells between two frames, which bounds the search.
-_BRIDGE_SECONDS = 0.6  # For which a hand that the network misses is followed by its appearance. Tuned.
-_SETTLING_FRAMES = 2  # In which a hand must have been detected before it is bridged.
-_MOST_HANDS = 6  # Bounds a frame's work.
-_NEW_HAND_ODDS = -0.5  # Of a detection that begins a track. Tuned.
+_BRIDGE_SECONDS = 2.0  # For which a hand is followed without a detection. Tuned.
+_MOST_HANDS = 4  # Bounds a frame's work.
+_NEW_HAND_ODDS = -1.5  # Of a detection that is measured. Tuned.
+_LEAST_ODDS = -0.5  # Of a measurement that is a hand. Tuned.
 _SURE_ODDS = 1.5  # Of a track that is kept right beside a surer one. Tuned.
 _UNSEEN_ODDS = -3.0  # Blended into a track for a frame with no detection: those of the faintest vote.
 _NEW_SHARE = 0.22  # The weight of the newest frame in a track's odds. Tuned.
-_ODDS_CELL = 1.5  # Odds that a detection loses for each squared cell from its track. Tuned.
 _PREDICTED_SECONDS = 0.08  # For which a hand's course is predicted: one frame at 15 a second.
 _STEADY_STEP = 1.5  # Cells a frame, under which a hand that turns still stays in the smallest window.
-_WHOLE_ERROR = 0.7  # Cells of expected error up to which a hand is wholly in sight. Tuned.
-
-# A Kalman filter weighs the step that the appearance gives against the network's place. All four are tuned.
-_DRIFT_SECOND = 0.03  # Squared cells of variance gained in a second.
-_DRIFT_CELL = 0.03  # Squared cells of variance gained for each cell moved.
-_DRIFT_AT_THE_EDGE = 30  # Times as much: the picture's edge stays where it is, and holds the match back.
-_DETECTION_NOISE = 2.0  # Times the variance that the network expects of itself.
+_WHOLE_ERROR = 0.45  # Cells of expected error up to which a hand is wholly in sight. Tuned.
+_GRIP_NOISE = 0.4  # Times the variance that the network expects of a place, as its errors last. Tuned.
+_GOOD_GUESS = 1.2
+_STEP_NOISE = 1.0
+_ODDS_CELL = 1.5
+_DETECTION_NOISE = 1.2
 
 _HALF_CELL = CELL // 2  # Pixels: appearances are matched at half size.
 _HALF_SIDE = SIDE // 2
@@ -49,103 +48,115 @@ _WORST_MATCH = 0.25  # Squared difference of a match, as a share of the patch's 
 class _Track(NamedTuple):
     grip: complex
     variance: float
-    confirmed_at: float
-    """When the network last saw it."""
-    frames: int
+    detected_at: float
     is_whole: bool
     odds: float
-    """The network's, over the last few frames."""
+    """Of its detections, over the last few frames."""
     step: complex = 0j
     """Since the frame before."""
+
+
+class _Frame(NamedTuple):
+    time: float
+    top_views: TopViews
+    appearance: Pixels
+    projection: Projection
 
 
 class HandFollower:
     def __init__(self) -> None:
         self._tracks: list[_Track] = []
-        self._appearance: Pixels | None = None
-        self._time = 0.0
+        self._last: _Frame | None = None
 
     def follow(
-        self, top_view: Pixels, arms: Pixels, grips: list[Detection], time: float, projection: Projection
+        self, top_views: TopViews, arms: Pixels, grips: list[Detection], time: float, projection: Projection
     ) -> tuple[Hand, ...]:
-        appearance = _appearance(top_view, arms) if grips or self._tracks else None
-        unclaimed = list(grips)
+        if not (grips or self._tracks):
+            return ()
+        frame = _Frame(time, top_views, _appearance(top_views.picture, arms), projection)
+        last, self._last = self._last or frame, frame
         tracks: list[_Track] = []
         for old in self._tracks:
-            assert appearance is not None
-            track = self._carried_on(old, appearance, time - self._time, projection)
-            if track is None or any(abs(track.grip - other.grip) < _SAME_HAND / 2 for other in tracks):
-                continue
-            if detection := _detection_of(track, unclaimed):
-                unclaimed.remove(detection)
-                tracks.append(_corrected(track, detection, time))
-            elif _is_bridged(track, time, arms, projection):
-                tracks.append(track._replace(is_whole=False, odds=_blended(track.odds, _UNSEEN_ODDS)))
-        for detection in unclaimed:
-            if detection.odds > _NEW_HAND_ODDS and all(
-                abs(detection.place - t.grip) > _SAME_HAND for t in tracks
-            ):
-                odds = min(detection.odds, _blended(0.0, detection.odds))
-                tracks.append(
-                    _Track(detection.place, detection.error**2, time, 1, detection.error < _WHOLE_ERROR, odds)
-                )
-        self._tracks = _distinct(tracks)[:_MOST_HANDS]
-        self._appearance, self._time = appearance, time
-        hands = (Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.is_whole) for t in self._tracks)
+            track = _carried_on(old, last, frame, [d for d in grips if _is_apart(d.place, tracks)])
+            if track and _is_apart(track.grip, tracks, _SAME_HAND / 2):
+                tracks.append(track)
+        for detection in grips:
+            if len(tracks) < _MOST_HANDS and _is_apart(detection.place, tracks):
+                track = _begun(detection, frame)
+                tracks += [track] if track and _is_apart(track.grip, tracks) else []
+        self._tracks = _distinct(tracks)
         return tuple(
-            h for h in hands if max(abs(h.x - SIZE / 2), abs(h.y - SIZE / 2)) < SIZE / 2 + _OUT_OF_PLAY
+            Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.is_whole)
+            for t in self._tracks
+            if _is_in_play(t.grip)
         )
 
     def expected_grip(self, time: float) -> complex | None:
         """Where the only hand will be, if it is plain and slow enough for that to be known."""
-        if len(self._tracks) != 1 or time - self._time > _PREDICTED_SECONDS:
+        if len(self._tracks) != 1 or not self._last or time - self._last.time > _PREDICTED_SECONDS:
             return None
         (track,) = self._tracks
         is_steady = track.odds > _SURE_ODDS and abs(track.step) < _STEADY_STEP
         return track.grip + track.step if is_steady else None
 
-    def _carried_on(
-        self, track: _Track, appearance: Pixels, seconds: float, projection: Projection
-    ) -> _Track | None:
-        assert self._appearance is not None
-        step = _step(
-            _fingers(track.grip, projection),
-            self._appearance,
-            appearance,
-            min(_LONGEST_STEP, _TOP_SPEED * seconds),
-        )
-        if step is None:
-            return None
-        # What is nearer the camera seems to move farther.
-        step *= 1 - _FINGERS_HEIGHT / max(projection.camera[2], 2 * _FINGERS_HEIGHT)
-        drift = _DRIFT_SECOND * seconds + _DRIFT_CELL * abs(step)
-        if not projection.shows_all_round(_fingers(track.grip, projection), _RADIUS / _HALF_CELL):
-            drift *= _DRIFT_AT_THE_EDGE
-        return track._replace(grip=track.grip + step, step=step, variance=track.variance + drift)
+
+def _is_in_play(place: complex) -> bool:
+    return max(abs(place.real - SIZE / 2), abs(place.imag - SIZE / 2)) < SIZE / 2 + _OUT_OF_PLAY
 
 
-def _fingers(grip: complex, projection: Projection) -> complex:
-    return complex(*projection.raised((grip.real, grip.imag), _FINGERS_HEIGHT))
+def _is_apart(place: complex, tracks: list[_Track], cells: float = _SAME_HAND) -> bool:
+    return all(abs(place - track.grip) > cells for track in tracks)
 
 
-def _corrected(track: _Track, detection: Detection, time: float) -> _Track:
-    gain = track.variance / (track.variance + _DETECTION_NOISE * detection.error**2 + 1e-3)
-    grip = track.grip + (detection.place - track.grip) * gain
-    is_whole, odds = detection.error < _WHOLE_ERROR, _blended(track.odds, detection.odds)
-    return _Track(grip, track.variance * (1 - gain), time, track.frames + 1, is_whole, odds, track.step)
+def _begun(detection: Detection, frame: _Frame) -> _Track | None:
+    if detection.odds < _NEW_HAND_ODDS or not _is_in_play(detection.place):
+        return None
+    found = _measured(frame, frame, detection.place, detection.place)
+    if min(found.odds, found.odds + detection.odds) < 0:
+        return None
+    odds = min(detection.odds, _NEW_SHARE * detection.odds)
+    return _Track(found.grip, found.grip_error**2, frame.time, found.grip_error < _WHOLE_ERROR, odds)
 
 
-def _blended(odds: float, new: float) -> float:
-    return odds + _NEW_SHARE * (new - odds)
+def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detection]) -> _Track | None:
+    reach = min(_LONGEST_STEP, _TOP_SPEED * (frame.time - last.time))
+    fingers = track.grip + FINGERS_HEIGHT * _lean(track.grip, frame.projection)
+    step = _step(fingers, last.appearance, frame.appearance, reach)
+    # What is nearer the camera seems to move farther.
+    scale = 1 - FINGERS_HEIGHT / max(frame.projection.camera[2], 2 * FINGERS_HEIGHT)
+    guess = track.grip + (track.step if step is None else step * scale)
+    if not _is_in_play(guess):
+        return None
+    found = _measured(last, frame, track.grip, guess)
+    if found.odds < _LEAST_ODDS:
+        return None
+    if abs(track.grip + found.step - guess) > _GOOD_GUESS:
+        found = _measured(last, frame, track.grip, track.grip + found.step)
+    grip, variance = track.grip + found.step, track.variance + _STEP_NOISE * found.step_error**2
+    grip, variance = _fused(grip, variance, found.grip, _GRIP_NOISE * found.grip_error**2)
+    near = (d for d in grips if abs(d.place - grip) < _SAME_HAND)
+    detection = max(near, key=lambda d: d.odds - _ODDS_CELL * abs(d.place - grip) ** 2, default=None)
+    if detection:
+        grip, variance = _fused(grip, variance, detection.place, _DETECTION_NOISE * detection.error**2)
+    odds = detection.odds if detection else _UNSEEN_ODDS
+    detected_at = frame.time if odds > _UNSEEN_ODDS else track.detected_at
+    if frame.time - detected_at > _BRIDGE_SECONDS:
+        return None
+    odds = track.odds + _NEW_SHARE * (odds - track.odds)
+    return _Track(grip, variance, detected_at, found.grip_error < _WHOLE_ERROR, odds, found.step)
 
 
-def _detection_of(track: _Track, detections: list[Detection]) -> Detection | None:
-    near = (detection for detection in detections if abs(detection.place - track.grip) < _SAME_HAND)
-    return max(
-        near,
-        key=lambda detection: detection.odds - _ODDS_CELL * abs(detection.place - track.grip) ** 2,
-        default=None,
-    )
+def _fused(place: complex, variance: float, other: complex, noise: float) -> tuple[complex, float]:
+    gain = variance / (variance + noise + 1e-3)
+    return place + (other - place) * gain, variance * (1 - gain)
+
+
+def _measured(last: _Frame, frame: _Frame, was_at: complex, guess: complex) -> Measurement:
+    return measure_hand(frame.top_views, last.top_views, guess, was_at, _lean(guess, frame.projection))
+
+
+def _lean(place: complex, projection: Projection) -> complex:
+    return complex(*projection.raised((place.real, place.imag), 1.0)) - place
 
 
 def _distinct(tracks: list[_Track]) -> list[_Track]:
@@ -155,11 +166,6 @@ def _distinct(tracks: list[_Track]) -> list[_Track]:
         if track.odds > _SURE_ODDS or all(abs(track.grip - other.grip) > _HAND_WIDTH for other in kept):
             kept.append(track)
     return kept
-
-
-def _is_bridged(track: _Track, time: float, arms: Pixels, projection: Projection) -> bool:
-    is_fresh = track.frames >= _SETTLING_FRAMES and time - track.confirmed_at < _BRIDGE_SECONDS
-    return is_fresh and touches(arms, _fingers(track.grip, projection), 1.0)
 
 
 def _appearance(top_view: Pixels, arms: Pixels) -> Pixels:

@@ -15,6 +15,7 @@ from engine.pieces import Color, Robots
 from vision.tracking.background import Background
 from vision.tracking.close_up import CloseUp
 from vision.tracking.detections import arms_in, grips_in, robots_in
+from vision.tracking.hand_patches import TopViews
 from vision.tracking.hands import HandFollower
 from vision.tracking.robots import ARM_REACH, RobotFinder
 from vision.tracking.sides import with_sides
@@ -91,7 +92,9 @@ class Tracker:
         self._arms = arms_in(votes)
         close_up = CloseUp(image, self.view, self._background, self._arms)
         seen_robots = self._robots.seen_robots(robots_in(votes, self._feet), self._arms, close_up.judge)
-        hands = self._hands.follow(top_view, self._arms, grips_in(votes), time, self._projection)
+        hands = self._hands.follow(
+            TopViews(top_view, self._before), self._arms, grips_in(votes), time, self._projection
+        )
         hands = with_sides(hands, self._arms, self._projection)
         if time - self._background_at > _RENEWAL_SECONDS and not self._arms.any():
             feet = {g.robot: (g.x, g.y) for g in seen_robots if g.share > _PLAIN_SHARE and not g.maybe_marker}
