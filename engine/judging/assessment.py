@@ -92,7 +92,7 @@ class Assessment:
         if ruling is None:
             return story.doubtful_move
         if story.ending != "failure":
-            guessed = _guessed_move(best, ruling, self._history)
+            guessed = _guessed_move(best, ruling, self._history) or self._move_after_unseen_hold(ruling)
             return guessed or self._first_shifts.move_after_shift(story, ruling.number, best.confirmed)
         if self._fault_touches_gap(ruling):
             return ruling.number or 1
@@ -107,6 +107,17 @@ class Assessment:
         ):
             return ruling.number
         return None if stands_alone else self._round_trips.first_unseen(story.moves[: ruling.number])
+
+    def _move_after_unseen_hold(self, ruling: Ruling) -> int | None:
+        """The first move after a hand and the robot under it went out of sight, and the story has it stay."""
+        moves = [*zip(self.moves, self.best.times, strict=True)]
+        for (robot, since), until in self._history.handled_unseen.items():
+            own = (times for move, times in moves if move.robot is robot)
+            if not any(start < until + MOMENT and end > since for start, end in own):
+                later = (n for n, (_, (start, _)) in enumerate(moves[: ruling.number], 1) if start > since)
+                if number := next(later, None):
+                    return number
+        return None
 
     def _is_hidden(self, ruling: Ruling) -> bool:
         """Whether the robot was not seen where the deciding move ends."""

@@ -15,6 +15,7 @@ from engine.judging.tolerances import (
     JITTER,
     LONG,
     MOMENT,
+    NEXT_CELL,
     OFF_CENTRE,
     SAME_CELL,
     SLOW,
@@ -43,6 +44,10 @@ class History:
         self._arrived_at = dict.fromkeys(robots, -math.inf)
         self._seen_at = dict.fromkeys(robots, -math.inf)
         self._long_hidden: deque[tuple[Color, float, float]] = deque(maxlen=_REMEMBERED)
+        self._touched_at: dict[Color, float] = {}
+        """When a hand was last seen on a robot, if it has not been seen to leave."""
+        self.handled_unseen: dict[tuple[Color, float], float] = {}
+        """From when until when a robot and the hand on it were both out of sight for long."""
         self._seen_on: dict[tuple[Color, Cell], float] = {}
         self.frames: deque[Evidence] = deque(maxlen=_REMEMBERED)
         """The latest with a hand in them."""
@@ -74,6 +79,7 @@ class History:
                 self.vanished.discard(robot)
             else:
                 self.vanished.add(robot)
+            self._note_touch(robot, known[0], bool(places), evidence)
             if places:
                 if any(min(abs(place - old) for old in known) > JITTER for place in places):
                     self._arrived_at[robot] = evidence.time
@@ -134,6 +140,15 @@ class History:
     def standing_at(self, robot: Color, cell: Cell) -> float:
         """When the robot was last seen on this cell."""
         return self._seen_on.get((robot, cell), -math.inf)
+
+    def _note_touch(self, robot: Color, place: complex, is_seen: bool, evidence: Evidence) -> None:
+        hand = evidence.hand_near(place)
+        if hand and abs(hand.place - place) < NEXT_CELL:
+            self._touched_at[robot] = evidence.time
+        elif hand or is_seen or evidence.shows_hands:
+            self._touched_at.pop(robot, None)
+        elif evidence.time - self._touched_at.get(robot, math.inf) > 2 * MOMENT:
+            self.handled_unseen[robot, self._touched_at[robot]] = evidence.time
 
     def _remove_marker(self, robot: Color, home: complex, evidence: Evidence) -> None:
         """A detection on the start of a robot that has left is its marker, unless a hand has been there."""

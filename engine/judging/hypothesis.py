@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.judging import costs
 from engine.judging.courses import Course, cell_at
-from engine.judging.evidence import Candidate, Evidence
+from engine.judging.evidence import K, Candidate, Evidence
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
 from engine.judging.strokes import Stroke
@@ -17,6 +17,7 @@ from engine.judging.tolerances import HAND_REACH, JITTER, MOMENT, NEXT_CELL, OFF
 from engine.moves import Attempt, Reason
 from engine.pieces import Color
 
+_OUTLIER = 2.4
 _STRETCH = 4  # Cells of a course within which sliding hypotheses compete.
 
 # The variance of the grip, in square cells.
@@ -244,12 +245,12 @@ class Hypothesis:
             return
         expected = self.place + self.grip
         hand = evidence.hand_near(expected)
-        most = (costs.NO_HAND_EXCUSED if evidence.is_crowded else costs.NO_HAND) * evidence.weight
+        most = evidence.no_hand_cost
         candidates = self.candidates(self.robot, evidence) if moving else ()
         if any(found.is_clear and abs(found.place - self.place) < SAME_CELL for found in candidates):
-            most = costs.NO_HAND_EXCUSED * evidence.weight
+            most = min(most, costs.NO_HAND_EXCUSED * evidence.weight)
             self.loosen_grip(GRIP_DRIFT_CELL)
-        if not moving:
+        if not moving and (hand or not evidence.shows_hands):
             self.slowest = min(self.slowest, evidence.speed(hand))
         if hand is None:
             self.cost += most if evidence.covers(self.place) else costs.PLAINLY_LET_GO * evidence.weight
@@ -257,12 +258,12 @@ class Hypothesis:
         gap = hand.place - expected
         if moving:
             gap = evidence.without_lift(gap, self.place)
-        noise = JITTER**2
+        noise = (K.get("noise", JITTER) if hand.whole else K.get("part", OFF_CENTRE)) ** 2
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
         surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
         self.cost += min(surprise, most)
-        if surprise > costs.NO_HAND:
-            noise *= (surprise / costs.NO_HAND) ** 2
+        if surprise > _OUTLIER:
+            noise *= (surprise / _OUTLIER) ** 2
         x_gain = 0.0 if heading.real else x_variance / (x_variance + noise)
         y_gain = 0.0 if heading.imag else y_variance / (y_variance + noise)
         self.grip += complex(gap.real * x_gain, gap.imag * y_gain)

@@ -49,7 +49,8 @@ class _Track(NamedTuple):
     grip: complex
     variance: float
     detected_at: float
-    is_whole: bool
+    error: float
+    """Of the latest measurement, as the network expects it."""
     odds: float
     """Of its detections, over the last few frames."""
     step: complex = 0j
@@ -86,7 +87,7 @@ class HandFollower:
                 tracks += [track] if track and _is_apart(track.grip, tracks) else []
         self._tracks = _distinct(tracks)
         return tuple(
-            Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.is_whole)
+            Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.error < _WHOLE_ERROR)
             for t in self._tracks
             if _is_in_play(t.grip)
         )
@@ -115,7 +116,7 @@ def _begun(detection: Detection, frame: _Frame) -> _Track | None:
     if min(found.odds, found.odds + detection.odds) < 0:
         return None
     odds = min(detection.odds, _NEW_SHARE * detection.odds)
-    return _Track(found.grip, found.grip_error**2, frame.time, found.grip_error < _WHOLE_ERROR, odds)
+    return _Track(found.grip, found.grip_error**2, frame.time, found.grip_error, odds)
 
 
 def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detection]) -> _Track | None:
@@ -143,7 +144,7 @@ def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detectio
     if frame.time - detected_at > _BRIDGE_SECONDS:
         return None
     odds = track.odds + _NEW_SHARE * (odds - track.odds)
-    return _Track(grip, variance, detected_at, found.grip_error < _WHOLE_ERROR, odds, found.step)
+    return _Track(grip, variance, detected_at, found.grip_error, odds, found.step)
 
 
 def _fused(place: complex, variance: float, other: complex, noise: float) -> tuple[complex, float]:
