@@ -59,7 +59,7 @@ class Assessment:
         """If the showing ends here. `unaccounted` are the robots that are not seen where they should be."""
         best, story, moves = self.best, self.story, self.moves
         for robot in unaccounted:
-            is_missing = robot in self._history.vanished or self._history.clear_seconds > 0
+            is_missing = self._history.is_missing(robot)
             if _hangs_on(best, robot) or (is_missing and _needs_all_robots(story)):
                 return verdicts.unsure_of_robot(moves, robot)
         ending = story.ending or "failure"

@@ -48,6 +48,8 @@ class Rest(NamedTuple):
 
 
 K = {}
+
+
 class Evidence:
     """A sighting that stands for the `seconds` since the one before."""
 
@@ -70,7 +72,15 @@ class Evidence:
         self.is_crowded = len(self.hands) > 1 and not all(hand.whole for hand in self.hands)
         """Whether arms cross, so that a hand may be under one of them."""
         self.shows_hands = bool(self.hands) and all(hand.whole for hand in self.hands)
-        no_hand = costs.NO_HAND if self.shows_hands else costs.NO_HAND_EXCUSED if self.is_crowded else costs.NO_HAND_PARTIAL if self.hands else costs.NO_HAND_HIDDEN
+        no_hand = (
+            costs.NO_HAND
+            if self.shows_hands
+            else costs.NO_HAND_EXCUSED
+            if self.is_crowded
+            else costs.NO_HAND_PARTIAL
+            if self.hands
+            else costs.NO_HAND_HIDDEN
+        )
         self.no_hand_cost = no_hand * self.weight
         self.candidates: dict[Color, list[Candidate]] = {robot: [] for robot in homes}
         for robot, x, y, share, spread, maybe_marker in sighting.robots:

@@ -39,7 +39,7 @@ class History:
         """When a robot was last plainly off its start."""
         self.clear_seconds = 0.0
         """For how long no arm has been over the board."""
-        self.vanished: set[Color] = set()
+        self._vanished: set[Color] = set()
         """The robots that are neither seen, nor hidden where they were last seen."""
         self._arrived_at = dict.fromkeys(robots, -math.inf)
         self._seen_at = dict.fromkeys(robots, -math.inf)
@@ -76,9 +76,9 @@ class History:
         for robot, known in self._places.items():
             places = [found.place for found in evidence.candidates[robot] if found.is_clear]
             if places or evidence.may_hide(robot, known[0]):
-                self.vanished.discard(robot)
+                self._vanished.discard(robot)
             else:
-                self.vanished.add(robot)
+                self._vanished.add(robot)
             self._note_touch(robot, known[0], bool(places), evidence)
             if places:
                 if any(min(abs(place - old) for old in known) > JITTER for place in places):
@@ -90,7 +90,7 @@ class History:
                     self._long_hidden.append((robot, self._seen_at[robot], evidence.time))
                 self._seen_at[robot] = evidence.time
                 self._seen_on.update({(robot, cell_at(place)): evidence.time for place in places})
-            elif evidence.hand_near(known[0]) or evidence.is_blind or robot in self.vanished:
+            elif evidence.hand_near(known[0]) or evidence.is_blind or robot in self._vanished:
                 self.unwatched_at[robot] = evidence.time
 
     def stands_on(self, robot: Color, cell: Cell, seconds: float) -> bool:
@@ -101,6 +101,11 @@ class History:
             and self._seen_at[robot] >= self.unwatched_at[robot]
             and not self._seen_at[robot] - self._arrived_at[robot] < seconds
         )
+
+    def is_missing(self, robot: Color) -> bool:
+        """Whether no arm can be the reason that the robot is not seen where a story has it."""
+        is_in_sight = self._seen_at[robot] > self.unwatched_at[robot] and robot not in self._touched_at
+        return is_in_sight or robot in self._vanished or self.clear_seconds > 0
 
     def was_long_hidden(self, robot: Color, start: float, end: float) -> bool:
         """Whether the robot was out of sight for long between these times."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.judging import costs
 from engine.judging.courses import Course, cell_at
-from engine.judging.evidence import K, Candidate, Evidence
+from engine.judging.evidence import Candidate, Evidence, K
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
 from engine.judging.strokes import Stroke

@@ -22,20 +22,23 @@ _SAME_HAND = 2.0  # Cells within which a detection belongs to a track.
 _HAND_WIDTH = 3.3  # Cells: 9 cm.
 _TOP_SPEED = 55.0  # Cells a second: 1.5 m/s, a brisk reach.
 _LONGEST_STEP = 7.0  # Cells between two frames, which bounds the search.
-_BRIDGE_SECONDS = 2.0  # For which a hand is followed without a detection. Tuned.
 _MOST_HANDS = 4  # Bounds a frame's work.
-_NEW_HAND_ODDS = -1.5  # Of a detection that is measured. Tuned.
-_LEAST_ODDS = -0.5  # Of a measurement that is a hand. Tuned.
-_SURE_ODDS = 1.5  # Of a track that is kept right beside a surer one. Tuned.
-_UNSEEN_ODDS = -3.0  # Blended into a track for a frame with no detection: those of the faintest vote.
-_NEW_SHARE = 0.22  # The weight of the newest frame in a track's odds. Tuned.
 _PREDICTED_SECONDS = 0.08  # For which a hand's course is predicted: one frame at 15 a second.
 _STEADY_STEP = 1.5  # Cells a frame, under which a hand that turns still stays in the smallest window.
+_GOOD_GUESS = 1.2  # Cells by which a guess may be off before the hand is measured again.
 _WHOLE_ERROR = 0.45  # Cells of expected error up to which a hand is wholly in sight. Tuned.
-_GRIP_NOISE = 0.4  # Times the variance that the network expects of a place, as its errors last. Tuned.
-_GOOD_GUESS = 1.2
-_STEP_NOISE = 1.0
-_ODDS_CELL = 1.5
+
+# A hand's odds are the mean of its detection's and its measurement's. All are tuned.
+_FAINTEST_DETECTION = -1.0  # That is worth measuring.
+_UNSEEN_ODDS = -3.0  # In place of a detection that is missing: those of the faintest vote.
+_NEW_HAND_ODDS = 3.0  # From which a track begins.
+_LEAST_ODDS = 1.2  # Below which it ends.
+_SURE_ODDS = 4.7  # From which it is kept right beside a surer one.
+_NEW_SHARE = 0.22  # The weight of the newest frame in a track's odds.
+_ODDS_CELL = 1.5  # Odds that a detection loses for each squared cell from its track.
+
+# Factors on the variance that each network expects of itself. Tuned.
+_MEASUREMENT_NOISE = 0.4
 _DETECTION_NOISE = 1.2
 
 _HALF_CELL = CELL // 2  # Pixels: appearances are matched at half size.
@@ -48,11 +51,10 @@ _WORST_MATCH = 0.25  # Squared difference of a match, as a share of the patch's 
 class _Track(NamedTuple):
     grip: complex
     variance: float
-    detected_at: float
     error: float
     """Of the latest measurement, as the network expects it."""
     odds: float
-    """Of its detections, over the last few frames."""
+    """Over the last few frames."""
     step: complex = 0j
     """Since the frame before."""
 
@@ -110,13 +112,12 @@ def _is_apart(place: complex, tracks: list[_Track], cells: float = _SAME_HAND) -
 
 
 def _begun(detection: Detection, frame: _Frame) -> _Track | None:
-    if detection.odds < _NEW_HAND_ODDS or not _is_in_play(detection.place):
+    if detection.odds < _FAINTEST_DETECTION or not _is_in_play(detection.place):
         return None
     found = _measured(frame, frame, detection.place, detection.place)
-    if min(found.odds, found.odds + detection.odds) < 0:
+    if (found.odds + detection.odds) / 2 < _NEW_HAND_ODDS:
         return None
-    odds = min(detection.odds, _NEW_SHARE * detection.odds)
-    return _Track(found.grip, found.grip_error**2, frame.time, found.grip_error, odds)
+    return _Track(found.grip, found.grip_error**2, found.grip_error, _NEW_HAND_ODDS)
 
 
 def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detection]) -> _Track | None:
@@ -129,22 +130,19 @@ def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detectio
     if not _is_in_play(guess):
         return None
     found = _measured(last, frame, track.grip, guess)
-    if found.odds < _LEAST_ODDS:
+    if found.odds < 0:
         return None
     if abs(track.grip + found.step - guess) > _GOOD_GUESS:
         found = _measured(last, frame, track.grip, track.grip + found.step)
-    grip, variance = track.grip + found.step, track.variance + _STEP_NOISE * found.step_error**2
-    grip, variance = _fused(grip, variance, found.grip, _GRIP_NOISE * found.grip_error**2)
+    grip, variance = track.grip + found.step, track.variance + found.step_error**2
+    grip, variance = _fused(grip, variance, found.grip, _MEASUREMENT_NOISE * found.grip_error**2)
     near = (d for d in grips if abs(d.place - grip) < _SAME_HAND)
     detection = max(near, key=lambda d: d.odds - _ODDS_CELL * abs(d.place - grip) ** 2, default=None)
     if detection:
         grip, variance = _fused(grip, variance, detection.place, _DETECTION_NOISE * detection.error**2)
-    odds = detection.odds if detection else _UNSEEN_ODDS
-    detected_at = frame.time if odds > _UNSEEN_ODDS else track.detected_at
-    if frame.time - detected_at > _BRIDGE_SECONDS:
-        return None
+    odds = (found.odds + (detection.odds if detection else _UNSEEN_ODDS)) / 2
     odds = track.odds + _NEW_SHARE * (odds - track.odds)
-    return _Track(grip, variance, detected_at, found.grip_error, odds, found.step)
+    return _Track(grip, variance, found.grip_error, odds, found.step) if odds > _LEAST_ODDS else None
 
 
 def _fused(place: complex, variance: float, other: complex, noise: float) -> tuple[complex, float]:
