@@ -8,7 +8,7 @@ the table ruled it a failure, or a success whose moves were tapped.
 
 A hypothesis adds up costs, so judging a try once tells how each of its endings depends on each cost. The fit
 moves the costs so that true endings lead by more, but not far from where they were. It then judges the close
-tries again, since other hypotheses now survive, and repeats. The result is checked on all tries.
+tries again, since other hypotheses now survive, and repeats. The best round is checked on all tries.
 """
 
 from __future__ import annotations
@@ -124,14 +124,16 @@ def fit(cases: Sequence[Case]) -> dict[str, float]:
     """Changes `costs`, and returns the new values."""
     values = first = np.array([getattr(costs, name) for name in _NAMES])
     leads: list[tuple[float, np.ndarray]] = []
-    for _ in range(_ROUNDS):
+    tried: list[tuple[float, list[float]]] = []
+    for _ in range(_ROUNDS + 1):
         vars(costs).update(zip(_NAMES, map(Traced, values, np.eye(len(values))), strict=True))
         results = list(map(judged, cases))
-        print(f"Loss {sum(result.loss for result in results):.1f}", flush=True)
+        tried.append((sum(result.loss for result in results), values.tolist()))
+        print(f"Loss {tried[-1][0]:.1f}", flush=True)
         traced = [lead for lead, _ in results if isinstance(lead, Traced)]
         leads += [(float(lead) - lead.shares @ values, lead.shares) for lead in traced]
         values = _best_values(leads, first, len(traced)) if traced else values
-    fitted = {name: float(f"{value:.2g}") for name, value in zip(_NAMES, values, strict=True)}
+    fitted = {name: float(f"{value:.2g}") for name, value in zip(_NAMES, min(tried)[1], strict=True)}
     vars(costs).update(fitted)
     return fitted
 

@@ -47,9 +47,6 @@ class Rest(NamedTuple):
     is_still: bool
 
 
-K = {}
-
-
 class Evidence:
     """A sighting that stands for the `seconds` since the one before."""
 
@@ -72,16 +69,8 @@ class Evidence:
         self.is_crowded = len(self.hands) > 1 and not all(hand.whole for hand in self.hands)
         """Whether arms cross, so that a hand may be under one of them."""
         self.shows_hands = bool(self.hands) and all(hand.whole for hand in self.hands)
-        no_hand = (
-            costs.NO_HAND
-            if self.shows_hands
-            else costs.NO_HAND_EXCUSED
-            if self.is_crowded
-            else costs.NO_HAND_PARTIAL
-            if self.hands
-            else costs.NO_HAND_HIDDEN
-        )
-        self.no_hand_cost = no_hand * self.weight
+        self.no_hand_cost = self._no_hand_cost() * self.weight
+        """What it costs that no hand is at a held robot under an arm."""
         self.candidates: dict[Color, list[Candidate]] = {robot: [] for robot in homes}
         for robot, x, y, share, spread, maybe_marker in sighting.robots:
             if robot in homes:
@@ -220,6 +209,11 @@ class Evidence:
             excess = max(0.0, beyond - found.spread) / JITTER
             best = min(best, strays - found.stray_cost + 0.5 * excess * excess * self.weight)
         return best
+
+    def _no_hand_cost(self) -> float:
+        if self.is_crowded or not self.hands:
+            return costs.NO_HAND_EXCUSED
+        return costs.NO_HAND if self.shows_hands else costs.NO_WHOLE_HAND
 
     def _missing_cost(self, robot: Color, place: complex) -> float:
         if self.covers(place):

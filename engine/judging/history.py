@@ -115,10 +115,10 @@ class History:
     def bears_out(self, move: Move, start: float, end: float, pause: float) -> bool:
         """Whether a hand slowed down at the end of a move made between these times.
 
-        If the robot then stayed hidden through a long `pause`, the hand must also have gone just as far.
+        If the hand was long about it, or a long `pause` followed, it must also have gone just as far.
         """
         grips = self._grips(move.end, start, end + MOMENT)
-        if pause < 2 * MOMENT:
+        if pause < 2 * MOMENT and end - start < 3 * MOMENT:
             return bool(grips)
         earlier = self._grips(move.start, start - MOMENT, start + INSTANT)
         return any(abs(grip - other) < 2 * OFF_CENTRE for grip in grips for other in earlier)
@@ -152,7 +152,7 @@ class History:
             self._touched_at[robot] = evidence.time
         elif hand or is_seen or evidence.shows_hands:
             self._touched_at.pop(robot, None)
-        elif evidence.time - self._touched_at.get(robot, math.inf) > 2 * MOMENT:
+        elif evidence.time - self._touched_at.get(robot, math.inf) > MOMENT:
             self.handled_unseen[robot, self._touched_at[robot]] = evidence.time
 
     def _remove_marker(self, robot: Color, home: complex, evidence: Evidence) -> None:

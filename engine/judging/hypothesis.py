@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.judging import costs
 from engine.judging.courses import Course, cell_at
-from engine.judging.evidence import Candidate, Evidence, K
+from engine.judging.evidence import Candidate, Evidence
 from engine.judging.sighting import cell_bits
 from engine.judging.story import Story
 from engine.judging.strokes import Stroke
@@ -17,7 +17,9 @@ from engine.judging.tolerances import HAND_REACH, JITTER, MOMENT, NEXT_CELL, OFF
 from engine.moves import Attempt, Reason
 from engine.pieces import Color
 
+# A hand that is far from its robot may only be badly placed, so beyond this cost its surprise grows slowly.
 _OUTLIER = 2.4
+_TAIL = 0.6  # More for each factor of e.
 _STRETCH = 4  # Cells of a course within which sliding hypotheses compete.
 
 # The variance of the grip, in square cells.
@@ -258,12 +260,13 @@ class Hypothesis:
         gap = hand.place - expected
         if moving:
             gap = evidence.without_lift(gap, self.place)
-        noise = (K.get("noise", JITTER) if hand.whole else K.get("part", OFF_CENTRE)) ** 2
+        noise = (JITTER if hand.whole else OFF_CENTRE) ** 2
         x_variance, y_variance = self.grip_variance.real, self.grip_variance.imag
         surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
-        self.cost += min(surprise, most)
         if surprise > _OUTLIER:
             noise *= (surprise / _OUTLIER) ** 2
+            surprise = _OUTLIER + _TAIL * math.log(surprise / _OUTLIER)
+        self.cost += min(surprise, most)
         x_gain = 0.0 if heading.real else x_variance / (x_variance + noise)
         y_gain = 0.0 if heading.imag else y_variance / (y_variance + noise)
         self.grip += complex(gap.real * x_gain, gap.imag * y_gain)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from engine.judging.courses import cell_at
 from engine.judging.evidence import Evidence, Rest, TrackedHand
-from engine.judging.tolerances import GRIP_REACH, JITTER, MOMENT, NEXT_CELL, SAME_CELL, SLOW, STILL
+from engine.judging.tolerances import GRIP_REACH, MOMENT, NEXT_CELL, SAME_CELL, SLOW, STILL
 
 _STILL_STEP = 0.08  # Cells a frame that a still hand seems to move.
-_STROKE_VARIANCE = JITTER**2  # Square cells, between a robot's move and its hand's.
+_STROKE_VARIANCE = 0.17**2  # Square cells, between a robot's move and its hand's.
 _STROKE_ERROR = 0.025  # Cells more for each cell of the move.
 
 # Where an empty hand goes from one rest to the next. Likelihoods are for a square cell.

@@ -12,8 +12,8 @@ from tests.engine.solver.arenas import puzzle
 from training import fit_judge
 
 
-@pytest.mark.parametrize(("too_high", "least_gain"), [(12.0, 0.5), (14.0, 1.0)])
-def test_a_cost_that_is_set_too_high_is_fitted_down(tmp_path, monkeypatch, too_high, least_gain):
+@pytest.mark.parametrize("too_high", [12.0, 14.0])
+def test_a_cost_that_is_set_too_high_is_fitted_down(tmp_path, monkeypatch, too_high):
     table = puzzle("red:C12 blue:N14", "red:J4", walls="C3S J4E")
     sightings = tuple(Script(table, hidden=True).play("red C4 J4").sightings)
     for name in ("known.try", "unknown.try"):
@@ -26,7 +26,7 @@ def test_a_cost_that_is_set_too_high_is_fitted_down(tmp_path, monkeypatch, too_h
     assert fit_judge.fit([case] * 3)["MOVE"] < too_high
     after = fit_judge.judged(case)
     assert before.lead < SUCCESS_MARGIN < after.lead
-    assert after.lead > before.lead + least_gain
+    assert after.lead > before.lead + 1
     assert after.loss < before.loss / 2
 
 

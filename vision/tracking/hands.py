@@ -1,8 +1,8 @@
 """Follows each hand from frame to frame.
 
 A detection begins a track. In each later frame, template matching guesses how far the hand has come, and the
-hand network measures both that step and the grip's place. The place wavers on a hand of a shape that the
-network has not met, and steps drift, so a Kalman filter weighs them by the errors that the network expects.
+hand network (`hand_patches`) measures that step and the grip's place. Steps drift, and places waver on a hand
+of an unfamiliar shape, so a Kalman filter weighs both, and the frame's detection, by their expected errors.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ from vision.tracking.hand_patches import FINGERS_HEIGHT, Measurement, TopViews, 
 from vision.tracking.top_view import CELL, MARGIN, SIDE, Pixels, Projection
 
 _OUT_OF_PLAY = 2.5  # Cells beyond the board from which a hand holds no robot.
-_SAME_HAND = 2.0  # Cells within which a detection belongs to a track.
+_SAME_HAND = 2.4  # Cells within which a detection belongs to a track.
 _HAND_WIDTH = 3.3  # Cells: 9 cm.
 _TOP_SPEED = 55.0  # Cells a second: 1.5 m/s, a brisk reach.
 _LONGEST_STEP = 7.0  # Cells between two frames, which bounds the search.
@@ -26,7 +26,7 @@ _MOST_HANDS = 4  # Bounds a frame's work.
 _PREDICTED_SECONDS = 0.08  # For which a hand's course is predicted: one frame at 15 a second.
 _STEADY_STEP = 1.5  # Cells a frame, under which a hand that turns still stays in the smallest window.
 _GOOD_GUESS = 1.2  # Cells by which a guess may be off before the hand is measured again.
-_WHOLE_ERROR = 0.45  # Cells of expected error up to which a hand is wholly in sight. Tuned.
+_WHOLE_ERROR = 0.6  # Cells of expected error up to which a hand is wholly in sight. Tuned.
 
 # A hand's odds are the mean of its detection's and its measurement's. All are tuned.
 _FAINTEST_DETECTION = -1.0  # That is worth measuring.
@@ -38,8 +38,8 @@ _NEW_SHARE = 0.22  # The weight of the newest frame in a track's odds.
 _ODDS_CELL = 1.5  # Odds that a detection loses for each squared cell from its track.
 
 # Factors on the variance that each network expects of itself. Tuned.
-_MEASUREMENT_NOISE = 0.4
-_DETECTION_NOISE = 1.2
+_MEASUREMENT_NOISE = 0.6
+_DETECTION_NOISE = 0.9
 
 _HALF_CELL = CELL // 2  # Pixels: appearances are matched at half size.
 _HALF_SIDE = SIDE // 2
@@ -130,7 +130,7 @@ def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detectio
     if not _is_in_play(guess):
         return None
     found = _measured(last, frame, track.grip, guess)
-    if found.odds < 0:
+    if found.odds < 0 and all(abs(d.place - guess) > _SAME_HAND for d in grips):
         return None
     if abs(track.grip + found.step - guess) > _GOOD_GUESS:
         found = _measured(last, frame, track.grip, track.grip + found.step)
