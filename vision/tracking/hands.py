@@ -32,7 +32,8 @@ _WHOLE_ERROR = 0.6  # Cells of expected error up to which a hand is wholly in si
 _FAINTEST_DETECTION = -1.0  # That is worth measuring.
 _UNSEEN_ODDS = -3.0  # In place of a detection that is missing: those of the faintest vote.
 _NEW_HAND_ODDS = 3.0  # From which a track begins.
-_LEAST_ODDS = 1.2  # Below which it ends.
+_NEW_HANDICAP = 1.5  # By which it must be surer than an old one beside it, to take its place.
+_LEAST_ODDS = 1.2  # Below which a track ends.
 _SURE_ODDS = 4.7  # From which it is kept right beside a surer one.
 _NEW_SHARE = 0.22  # The weight of the newest frame in a track's odds.
 _ODDS_CELL = 1.5  # Odds that a detection loses for each squared cell from its track.
@@ -115,9 +116,11 @@ def _begun(detection: Detection, frame: _Frame) -> _Track | None:
     if detection.odds < _FAINTEST_DETECTION or not _is_in_play(detection.place):
         return None
     found = _measured(frame, frame, detection.place, detection.place)
-    if (found.odds + detection.odds) / 2 < _NEW_HAND_ODDS:
+    odds = (found.odds + detection.odds) / 2
+    if odds < _NEW_HAND_ODDS:
         return None
-    return _Track(found.grip, found.grip_error**2, found.grip_error, _NEW_HAND_ODDS)
+    odds = min(max(odds - _NEW_HANDICAP, _NEW_HAND_ODDS), _SURE_ODDS)
+    return _Track(found.grip, found.grip_error**2, found.grip_error, odds)
 
 
 def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detection]) -> _Track | None:
