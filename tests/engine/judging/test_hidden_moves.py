@@ -177,3 +177,20 @@ def test_one_cell_of_another_robot_is_not_spent_while_it_may_be_put_right():
     script = Script(puzzle(ROBOTS, "red:J4", walls=f"{WALLS} G14E")).play("red C4").take("green").to("G14")
     assert [(len(showing.moves), showing.spent) for showing in script.wait(1).showings()] == [(2, 1)]
     assert script.leave(2.5).showings()[0].spent == 2
+
+
+@pytest.mark.parametrize(("hand_shows", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
+def test_a_robot_may_have_moved_while_a_head_hid_it_and_the_hand_on_it(hand_shows, outcome):
+    script = Script(TABLE, hidden=True).take("blue")
+    since = len(script.sightings)
+    script.wait(1.5)
+    if not hand_shows:
+        script.sightings[since:] = [replace(sighting, hands=()) for sighting in script.sightings[since:]]
+    assert script.leave().play("red C4 J4").verdict(4).outcome is outcome
+
+
+def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_rests_by_the_board():
+    script = Script(TABLE, hidden=True)
+    script.extra_hands.append(-2 + 4j)
+    script.take("green").knock_over(1).leave().play("red C4 J4")
+    assert script.verdict(4).outcome is not Outcome.SUCCESS

@@ -1,4 +1,5 @@
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -47,6 +48,22 @@ def test_demonstrations_are_judged_rightly_at_eight_frames_a_second(seed, style,
     assert judge.is_decided, "the verdict must come before the recording ends"
     verdict = judge.verdict()
     assert (grade(verdict, shown), verdict.reason) == (RIGHT, shown.plan.reason)
+
+
+@pytest.mark.parametrize(("seed", "habit"), [(8, "wrist"), (10, "long-exposure")])
+def test_the_hand_is_reported_where_it_sets_each_robot_down(seed, habit):
+    shown = random_demonstration(seed, fps=8, style="continuous", disturbances=[habit])
+    stops = {
+        math.ceil(end * 8): step.robot for step, (_, end) in zip(shown.plan.steps, shown.times, strict=True)
+    }
+    tracker, errors = None, []
+    for number, (time, image) in enumerate(islice(shown.frames(), max(stops) + 1)):
+        tracker = tracker or tracker_for(shown, image)
+        hands = tracker.see(image, time).hands
+        if number in stops:
+            (hand,), robot = hands, shown.timeline.tracks[stops[number]].at(time)
+            errors.append(math.dist(hand[:2], (robot.x, robot.y)))
+    assert max(errors) < 0.5
 
 
 @pytest.mark.parametrize("light", [(1, 1, 1), (0.5, 0.5, 0.5), (0.7, 0.9, 1.1)])
