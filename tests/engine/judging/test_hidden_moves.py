@@ -192,5 +192,6 @@ def test_a_robot_may_have_moved_while_a_head_hid_it_and_the_hand_on_it(hand_show
 def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_rests_by_the_board():
     script = Script(TABLE, hidden=True)
     script.extra_hands.append(-2 + 4j)
-    script.take("green").knock_over(1).leave().play("red C4 J4")
-    assert script.verdict(4).outcome is not Outcome.SUCCESS
+    script.take("green").knock_over(0.8 + 0.6j).leave().play("red C4 J4")
+    verdict = script.verdict(4)
+    assert (verdict.outcome, "where green ended up" in str(verdict.message)) == (Outcome.UNSURE, True)
