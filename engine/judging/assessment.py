@@ -113,7 +113,8 @@ class Assessment:
         moves = [*zip(self.moves, self.best.times, strict=True)]
         for (robot, since), until in self._history.handled_unseen.items():
             own = (times for move, times in moves if move.robot is robot)
-            if not any(start < until + MOMENT and end > since for start, end in own):
+            is_of_this_showing = until > self.best.times[0][0] - LONG
+            if is_of_this_showing and not any(start < until + MOMENT and end > since for start, end in own):
                 later = (n for n, (_, (start, _)) in enumerate(moves[: ruling.number], 1) if start > since)
                 if number := next(later, None):
                     return number

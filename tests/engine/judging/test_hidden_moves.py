@@ -179,14 +179,17 @@ def test_one_cell_of_another_robot_is_not_spent_while_it_may_be_put_right():
     assert script.leave(2.5).showings()[0].spent == 2
 
 
-@pytest.mark.parametrize(("hand_shows", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
-def test_a_robot_may_have_moved_while_a_head_hid_it_and_the_hand_on_it(hand_shows, outcome):
+@pytest.mark.parametrize(
+    ("hand_shows", "seconds_before", "outcome"),
+    [(True, 0.2, Outcome.SUCCESS), (False, 0.2, Outcome.UNSURE), (False, 5, Outcome.SUCCESS)],
+)
+def test_a_robot_may_have_moved_while_a_head_hid_it_and_the_hand_on_it(hand_shows, seconds_before, outcome):
     script = Script(TABLE, hidden=True).take("blue")
     since = len(script.sightings)
     script.wait(1.5)
     if not hand_shows:
         script.sightings[since:] = [replace(sighting, hands=()) for sighting in script.sightings[since:]]
-    assert script.leave().play("red C4 J4").verdict(4).outcome is outcome
+    assert script.leave(seconds_before).play("red C4 J4").verdict(4).outcome is outcome
 
 
 def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_rests_by_the_board():
