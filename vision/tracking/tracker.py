@@ -12,10 +12,12 @@ import numpy as np
 from calibration import BoardFollower, BoardView
 from engine.judging import Sighting, cell_bits
 from engine.pieces import Color, Robots
+from vision.networks import warm_up
+from vision.patches import ROBOT_WINDOW
 from vision.tracking.background import Background
 from vision.tracking.close_up import CloseUp
 from vision.tracking.detections import arms_in, grips_in, robots_in
-from vision.tracking.hand_patches import TopViews
+from vision.tracking.hand_patches import HAND_CHANNELS, PATCH, TopViews
 from vision.tracking.hands import HandFollower
 from vision.tracking.robots import ARM_REACH, RobotFinder
 from vision.tracking.sides import with_sides
@@ -43,6 +45,9 @@ class Tracker:
         self, image: Pixels, view: BoardView, robots: Robots, time: float, markers: Robots | None = None
     ) -> None:
         """`markers` are where the robots' markers lie, if not under the robots."""
+        # Not at the first hand, when the frames that a stall drops would be missed.
+        warm_up("hands", (HAND_CHANNELS, PATCH, PATCH))
+        warm_up("robots", (3, ROBOT_WINDOW.height, ROBOT_WINDOW.width))
         self.view = view
         self._follower = BoardFollower(view, image)
         self._projection = Projection(view)
