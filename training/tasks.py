@@ -47,9 +47,7 @@ def _patch_batches(
         pool = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         order = random.permutation(len(pool["patches"]))
         for chosen in order[: len(order) // _PATCHES * _PATCHES].reshape(-1, _PATCHES):
-            batch = {name: values[chosen] for name, values in pool.items()}
-            batch["patches"] = network_input(batch["patches"])
-            yield {name: torch.from_numpy(values) for name, values in batch.items()}
+            yield _tensors({name: values[chosen] for name, values in pool.items()})
 
 
 def _moment_batches(random: Generator, moments: list[Scene]) -> Iterator[Labels]:
@@ -64,9 +62,12 @@ def _moment_batches(random: Generator, moments: list[Scene]) -> Iterator[Labels]
 def _pair_batches(random: Generator, pairs: list[HandPair]) -> Iterator[Labels]:
     while True:
         parts = [pair_sample(random, pairs[n]) for n in random.integers(len(pairs), size=_PAIRS)]
-        batch = {name: np.stack([part[name] for part in parts]) for name in parts[0]}
-        batch["patches"] = network_input(batch["patches"])
-        yield {name: torch.from_numpy(values) for name, values in batch.items()}
+        yield _tensors({name: np.stack([part[name] for part in parts]) for name in parts[0]})
+
+
+def _tensors(batch: samples.Samples) -> Labels:
+    arrays = batch | {"patches": network_input(batch["patches"])}
+    return {name: torch.from_numpy(values) for name, values in arrays.items()}
 
 
 def _class_loss(logits: Tensor, labels: Tensor) -> Tensor:

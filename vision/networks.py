@@ -72,6 +72,7 @@ def run_batch(name: str, inputs: np.ndarray) -> np.ndarray:
         return network.forward()
 
 
+@cache
 def warm_up(name: str, shape: tuple[int, int, int]) -> None:
     """Load a network and run it once, which takes as long as ten frames. `shape` is that of one input."""
     run_batch(name, np.zeros((1, *shape), np.float32))

@@ -68,7 +68,7 @@ class Evidence:
         ]
         self.is_crowded = len(self.hands) > 1 and not all(hand.whole for hand in self.hands)
         """Whether arms cross, so that a hand may be under one of them."""
-        self.shows_hands = bool(self.hands) and all(hand.whole for hand in self.hands)
+        self.shows_whole_hands = bool(self.hands) and all(hand.whole for hand in self.hands)
         self.no_hand_cost = self._no_hand_cost() * self.weight
         """What it costs that no hand is at a held robot under an arm."""
         self.candidates: dict[Color, list[Candidate]] = {robot: [] for robot in homes}
@@ -213,7 +213,7 @@ class Evidence:
     def _no_hand_cost(self) -> float:
         if self.is_crowded or not self.hands:
             return costs.NO_HAND_EXCUSED
-        return costs.NO_HAND if self.shows_hands else costs.NO_WHOLE_HAND
+        return costs.NO_HAND if self.shows_whole_hands else costs.NO_WHOLE_HAND
 
     def _missing_cost(self, robot: Color, place: complex) -> float:
         if self.covers(place):

@@ -150,7 +150,7 @@ class History:
         hand = evidence.hand_near(place)
         if hand and abs(hand.place - place) < NEXT_CELL:
             self._touched_at[robot] = evidence.time
-        elif hand or is_seen or evidence.shows_hands:
+        elif hand or is_seen or evidence.shows_whole_hands:
             self._touched_at.pop(robot, None)
         elif evidence.time - self._touched_at.get(robot, math.inf) > MOMENT:
             self.handled_unseen[robot, self._touched_at[robot]] = evidence.time

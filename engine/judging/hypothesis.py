@@ -19,7 +19,7 @@ from engine.pieces import Color
 
 # A hand that is far from its robot may only be badly placed, so beyond this cost its surprise grows slowly.
 _OUTLIER = 2.4
-_TAIL = 0.6  # More for each factor of e.
+_OUTLIER_SLOPE = 0.6  # More for each factor of e.
 _STRETCH = 4  # Cells of a course within which sliding hypotheses compete.
 
 # The variance of the grip, in square cells.
@@ -252,7 +252,7 @@ class Hypothesis:
         if any(found.is_clear and abs(found.place - self.place) < SAME_CELL for found in candidates):
             most = min(most, costs.NO_HAND_EXCUSED * evidence.weight)
             self.loosen_grip(GRIP_DRIFT_CELL)
-        if not moving and (hand or not evidence.shows_hands):
+        if not moving and (hand or not evidence.shows_whole_hands):
             self.slowest = min(self.slowest, evidence.speed(hand))
         if hand is None:
             self.cost += most if evidence.covers(self.place) else costs.PLAINLY_LET_GO * evidence.weight
@@ -265,7 +265,7 @@ class Hypothesis:
         surprise = 0.5 * (gap.real**2 / (x_variance + noise) + gap.imag**2 / (y_variance + noise))
         if surprise > _OUTLIER:
             noise *= (surprise / _OUTLIER) ** 2
-            surprise = _OUTLIER + _TAIL * math.log(surprise / _OUTLIER)
+            surprise = _OUTLIER + _OUTLIER_SLOPE * math.log(surprise / _OUTLIER)
         self.cost += min(surprise, most)
         x_gain = 0.0 if heading.real else x_variance / (x_variance + noise)
         y_gain = 0.0 if heading.imag else y_variance / (y_variance + noise)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from training.samples import Samples, relit
-from vision.tracking.hand_patches import FINGERS_HEIGHT, PATCH_CELL, HandPatch, cut_patch, hand_planes
+from vision.tracking.hand_patches import FINGERS_HEIGHT, PATCH_CELL, TopViews, cut_patch, hand_planes
 from vision.tracking.top_view import CELL
 
 _KEPT = 104  # Pixels along the side of what is kept of a frame: a patch, with room for a poor guess.
@@ -33,7 +33,6 @@ class HandPair(NamedTuple):
     background: np.ndarray
     grips: tuple[complex, ...]
     """Of the hand, or where one might be taken to be."""
-    is_hand: bool
     shows: tuple[bool, ...]
     lean: complex
 
@@ -41,7 +40,7 @@ class HandPair(NamedTuple):
 def hand_pair(frames: list[Frame], background: np.ndarray, hand: int, lean: complex) -> HandPair:
     grips = [complex(*frame.grips[hand, :2]) for frame in frames]
     shows = tuple(bool(frame.grips[hand, 3] > _HAND_SHOWS) for frame in frames)
-    return HandPair(*_kept(frames, grips, lean), background, tuple(grips), True, shows, lean)
+    return HandPair(*_kept(frames, grips, lean), background, tuple(grips), shows, lean)
 
 
 def decoy_pairs(
@@ -57,7 +56,7 @@ def decoy_pairs(
     if any(abs(complex(*grip[:2]) - place) < _GRIP_FAR + 1 for frame in frames for grip in frame.grips):
         return []
     places = (place, place)
-    return [HandPair(*_kept(frames, list(places), lean), background, places, False, (False, False), lean)]
+    return [HandPair(*_kept(frames, list(places), lean), background, places, (False, False), lean)]
 
 
 def _kept(
@@ -75,17 +74,17 @@ def _kept(
 def pair_sample(random: Generator, pair: HandPair) -> Samples:
     """From any side, at about the right size, forwards or backwards in time, and with guesses that err."""
     now, earlier = random.permutation(2)
-    normal = random.standard_normal(10).view(complex).tolist()
-    chance = random.random(8).tolist()
-    slip = normal[0] * (0.08 if chance[0] < 0.4 else 0.25 if chance[0] < 0.85 else 0.6)
-    miss = normal[1] * (0.35 if chance[1] < 0.5 else 0.75)
-    if chance[2] < 0.06:  # A new hand has no earlier frame.
+    slip, miss, warp, lean_gain, lean_error = random.standard_normal(10).view(complex).tolist()
+    slip_kind, miss_kind, newness, side, quarters = random.random(5).tolist()
+    slip *= 0.08 if slip_kind < 0.4 else 0.25 if slip_kind < 0.85 else 0.6
+    miss *= 0.35 if miss_kind < 0.5 else 0.75
+    if newness < 0.06:  # A new hand has no earlier frame.
         earlier, slip = now, 0j
-    is_mirrored = chance[3] < 0.5
-    turn = cmath.exp(complex(0.06 * normal[2].real, 0.12 * normal[2].imag)) * 1j ** int(4 * chance[4])
+    is_mirrored = side < 0.5
+    turn = cmath.exp(complex(0.06 * warp.real, 0.12 * warp.imag)) * 1j ** int(4 * quarters)
     pixel = turn * CELL / PATCH_CELL
     # The camera's place is only roughly known.
-    lean = pair.lean * np.exp(0.08 * normal[3].real) + 0.025 * normal[4]
+    lean = pair.lean * np.exp(0.08 * lean_gain.real) + 0.025 * lean_error
 
     def in_patch(way: complex) -> complex:
         return (way / turn).conjugate() if is_mirrored else way / turn
@@ -101,7 +100,7 @@ def pair_sample(random: Generator, pair: HandPair) -> Samples:
     grip, step = in_patch(-miss), in_patch(-slip)
     is_shown = pair.shows[now]
     return {
-        "patches": hand_planes(HandPatch(*lit[:2]), HandPatch(*lit[2:]), in_patch(lean)),
+        "patches": hand_planes(TopViews(*lit[:2]), TopViews(*lit[2:]), in_patch(lean)),
         "grip": np.array((grip.real, grip.imag), np.float32),
         "step": np.array((step.real, step.imag), np.float32),
         "located": np.array(is_shown),

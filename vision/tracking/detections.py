@@ -10,7 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from engine.pieces import ROBOT_COLORS, SIZE, Color
+from engine.pieces import ROBOT_COLORS, Color
 from vision.tracking.top_view import MARGIN, SIDE, Pixels
 from vision.tracking.votes import STEP, STRIDE, Vote
 
@@ -32,9 +32,6 @@ class Detection(NamedTuple):
     """Of the place, as the network expects it."""
     share: float
     """Of a robot that is in sight."""
-
-    def is_within(self, beyond_board: float) -> bool:
-        return max(abs(self.place.real - SIZE / 2), abs(self.place.imag - SIZE / 2)) < SIZE / 2 + beyond_board
 
 
 def robots_in(votes: Pixels, robots: Collection[Color]) -> dict[Color, list[Detection]]:

@@ -32,11 +32,6 @@ class HandOutput:
     COUNT = 7
 
 
-class HandPatch(NamedTuple):
-    picture: Pixels
-    background: Pixels
-
-
 class Measurement(NamedTuple):
     """In cells."""
 
@@ -48,7 +43,7 @@ class Measurement(NamedTuple):
 
 
 class TopViews(NamedTuple):
-    """A frame's, and its background's."""
+    """A frame's, and its background's: whole, or patches of them."""
 
     picture: Pixels
     background: Pixels
@@ -69,9 +64,9 @@ def measure_hand(
     )
 
 
-def _patch(top_views: TopViews, grip: complex, lean: complex) -> HandPatch:
+def _patch(top_views: TopViews, grip: complex, lean: complex) -> TopViews:
     middle = (grip + FINGERS_HEIGHT * lean + complex(MARGIN, MARGIN)) * CELL - complex(0.5, 0.5)
-    return HandPatch(*(cut_patch(top_view, middle, CELL / PATCH_CELL) for top_view in top_views))
+    return TopViews(*(cut_patch(top_view, middle, CELL / PATCH_CELL) for top_view in top_views))
 
 
 def cut_patch(picture: Pixels, middle: complex, pixel: complex, *, mirrored: bool = False) -> Pixels:
@@ -82,7 +77,7 @@ def cut_patch(picture: Pixels, middle: complex, pixel: complex, *, mirrored: boo
     return cv2.warpAffine(picture, matrix, (PATCH, PATCH), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
 
-def hand_planes(now: HandPatch, earlier: HandPatch, lean: complex) -> Pixels:
+def hand_planes(now: TopViews, earlier: TopViews, lean: complex) -> Pixels:
     """What `vision.patches.network_input` takes: bytes by row, column and channel."""
     planes = np.empty((PATCH, PATCH, HAND_CHANNELS), np.uint8)
     planes[..., 0:3] = now.picture

@@ -10,12 +10,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import cv2
+import numpy as np
 
 from engine.judging import Hand
-from engine.pieces import SIZE
 from vision.tracking.detections import Detection
 from vision.tracking.hand_patches import FINGERS_HEIGHT, Measurement, TopViews, measure_hand
-from vision.tracking.top_view import CELL, MARGIN, SIDE, Pixels, Projection
+from vision.tracking.top_view import CELL, MARGIN, SIDE, Pixels, Projection, beyond_board
 
 _OUT_OF_PLAY = 2.5  # Cells beyond the board from which a hand holds no robot.
 _SAME_HAND = 2.4  # Cells within which a detection belongs to a track.
@@ -52,8 +52,7 @@ _WORST_MATCH = 0.25  # Squared difference of a match, as a share of the patch's 
 class _Track(NamedTuple):
     grip: complex
     variance: float
-    error: float
-    """Of the latest measurement, as the network expects it."""
+    is_whole: bool
     odds: float
     """Over the last few frames."""
     step: complex = 0j
@@ -84,13 +83,15 @@ class HandFollower:
             track = _carried_on(old, last, frame, [d for d in grips if _is_apart(d.place, tracks)])
             if track and _is_apart(track.grip, tracks, _SAME_HAND / 2):
                 tracks.append(track)
+        sure = [track for track in tracks if track.odds > _SURE_ODDS]
         for detection in grips:
-            if len(tracks) < _MOST_HANDS and _is_apart(detection.place, tracks):
+            has_room = _is_apart(detection.place, tracks) and _is_apart(detection.place, sure, _HAND_WIDTH)
+            if has_room and len(tracks) < _MOST_HANDS:
                 track = _begun(detection, frame)
                 tracks += [track] if track and _is_apart(track.grip, tracks) else []
         self._tracks = _distinct(tracks)
         return tuple(
-            Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.error < _WHOLE_ERROR)
+            Hand(round(t.grip.real, 2), round(t.grip.imag, 2), t.is_whole)
             for t in self._tracks
             if _is_in_play(t.grip)
         )
@@ -105,7 +106,7 @@ class HandFollower:
 
 
 def _is_in_play(place: complex) -> bool:
-    return max(abs(place.real - SIZE / 2), abs(place.imag - SIZE / 2)) < SIZE / 2 + _OUT_OF_PLAY
+    return beyond_board(place) < _OUT_OF_PLAY
 
 
 def _is_apart(place: complex, tracks: list[_Track], cells: float = _SAME_HAND) -> bool:
@@ -120,7 +121,7 @@ def _begun(detection: Detection, frame: _Frame) -> _Track | None:
     if odds < _NEW_HAND_ODDS:
         return None
     odds = min(max(odds - _NEW_HANDICAP, _NEW_HAND_ODDS), _SURE_ODDS)
-    return _Track(found.grip, found.grip_error**2, found.grip_error, odds)
+    return _Track(found.grip, found.grip_error**2, found.grip_error < _WHOLE_ERROR, odds)
 
 
 def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detection]) -> _Track | None:
@@ -145,7 +146,11 @@ def _carried_on(track: _Track, last: _Frame, frame: _Frame, grips: list[Detectio
         grip, variance = _fused(grip, variance, detection.place, _DETECTION_NOISE * detection.error**2)
     odds = (found.odds + (detection.odds if detection else _UNSEEN_ODDS)) / 2
     odds = track.odds + _NEW_SHARE * (odds - track.odds)
-    return _Track(grip, variance, found.grip_error, odds, found.step) if odds > _LEAST_ODDS else None
+    return (
+        _Track(grip, variance, found.grip_error < _WHOLE_ERROR, odds, found.step)
+        if odds > _LEAST_ODDS
+        else None
+    )
 
 
 def _fused(place: complex, variance: float, other: complex, noise: float) -> tuple[complex, float]:
@@ -158,7 +163,7 @@ def _measured(last: _Frame, frame: _Frame, was_at: complex, guess: complex) -> M
 
 
 def _lean(place: complex, projection: Projection) -> complex:
-    return complex(*projection.raised((place.real, place.imag), 1.0)) - place
+    return complex(*projection.view.camera.lean(np.array((place.real, place.imag))))
 
 
 def _distinct(tracks: list[_Track]) -> list[_Track]:

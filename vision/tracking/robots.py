@@ -10,7 +10,7 @@ from engine.judging import Hand, SeenRobot
 from engine.judging.courses import cell_at
 from engine.pieces import Cell, Color
 from vision.tracking.detections import Detection
-from vision.tracking.top_view import Pixels, Point, touches
+from vision.tracking.top_view import Pixels, Point, beyond_board, touches
 
 SecondOpinion = Callable[[Color, complex, Collection[Color]], tuple[float, complex]]
 """The log odds that the robot stands about there, and where, given the robots that are elsewhere."""
@@ -54,9 +54,7 @@ class RobotFinder:
             if known := self._still_standing(robot, candidates, arms):
                 weighed[robot].append(known._replace(odds=2 * _SURE))
             else:
-                doubtful += [
-                    (robot, detection) for detection in candidates[:3] if detection.is_within(_OVERHANG)
-                ]
+                doubtful += [(robot, d) for d in candidates[:3] if beyond_board(d.place) < _OVERHANG]
                 last = self._last[robot]
                 is_overlooked = all(abs(detection.place - last.place) > ARM_REACH for detection in candidates)
                 if is_overlooked and not touches(arms, last.place, ARM_REACH):

@@ -16,15 +16,15 @@ import numpy as np
 
 from engine.judging import Hand
 from engine.pieces import SIZE
-from vision.tracking.top_view import CELL, MARGIN, SIDE, Pixels, Projection
+from vision.tracking.top_view import CELL, MARGIN, SIDE, Pixels, Projection, beyond_board
 
 _SEAT_DISTANCE = 24.0  # Cells from the board's middle to a shoulder: 67 cm, as at a dining table.
 _ARM_HEIGHT = 3.0  # Cells above the board at which a forearm is held.
 _HAND_LENGTH = 5.0  # Cells from the fingertips to the wrist, seen from above.
 _SHORTEST_ARM = 4.0  # Cells of hand and arm that must be in sight: fingers alone point anywhere.
 _AXIS_END = 2.0  # Cells of the arm's far end that are averaged.
-_AT_THE_EDGE = SIZE / 2 - 2.0  # Cells from the middle, along x or y.
-_OFF_THE_BOARD = SIZE / 2 + 1.0  # Cells from the middle, along x or y, which a whole arm passes.
+_AT_THE_EDGE = -2.0  # Cells beyond the board.
+_OFF_THE_BOARD = 1.0  # Cells beyond it, which a whole arm passes.
 
 _SHRINK = 4  # Pixels of the top view to one of the small mask.
 _SMALL = SIDE // _SHRINK
@@ -44,17 +44,12 @@ def with_sides(hands: Sequence[Hand], arms: Pixels, projection: Projection) -> t
     owned = [_patch_at(patches, place) for place in fingers]
     sided = list(hands)
     for patch in set(owned) - {0}:
-        inmost, *others = sorted((_outness(fingers[n]), n) for n, own in enumerate(owned) if own == patch)
+        inmost, *others = sorted((beyond_board(fingers[n]), n) for n, own in enumerate(owned) if own == patch)
         # A head or a cuff at the board's edge may pass for a second hand on the same arm.
-        if all(outness > max(_AT_THE_EDGE, inmost[0] + 1) for outness, _ in others):
+        if all(beyond > max(_AT_THE_EDGE, inmost[0] + 1) for beyond, _ in others):
             n = inmost[1]
             sided[n] = hands[n]._replace(side=_side(fingers[n], patches == patch, projection))
     return tuple(sided)
-
-
-def _outness(place: complex) -> float:
-    """Cells from the board's middle, along x or y."""
-    return max(abs(place.real - SIZE / 2), abs(place.imag - SIZE / 2))
 
 
 def _patch_at(patches: Pixels, place: complex) -> int:
@@ -71,7 +66,7 @@ def _side(fingers: complex, arm: Pixels, projection: Projection) -> float | None
     distances = np.abs(places - fingers)
     longest = distances.max()
     tip = complex(places[distances.argmax()])
-    leaves_the_board = _outness(tip) > _OFF_THE_BOARD or not projection.shows_all_round(tip, _AXIS_END)
+    leaves_the_board = beyond_board(tip) > _OFF_THE_BOARD or not projection.shows_all_round(tip, _AXIS_END)
     if longest < _SHORTEST_ARM or not leaves_the_board:
         return None
     # The top view's edge cuts the arm at a slant, which would pull the very end to one side.

@@ -34,6 +34,11 @@ def middle(cell: Cell) -> Point:
     return cell[0] + 0.5, cell[1] + 0.5
 
 
+def beyond_board(place: complex) -> float:
+    """Cells from the board's edge to a place, along x or y. They are negative on the board."""
+    return max(abs(place.real - SIZE / 2), abs(place.imag - SIZE / 2)) - SIZE / 2
+
+
 def touches(mask: Pixels, place: complex, reach: float) -> bool:
     """Whether a mask of the top view has anything within so many cells of a place, along x and y."""
     columns, rows = (

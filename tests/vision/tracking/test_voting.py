@@ -6,7 +6,7 @@ from tests.vision.tracking.test_tracker import tracker_for
 from vision.tracking import voting
 from vision.tracking.background import Background
 from vision.tracking.detections import arms_in, grips_in
-from vision.tracking.top_view import Projection
+from vision.tracking.top_view import Projection, beyond_board
 from vision.tracking.voting import Voting
 
 
@@ -35,7 +35,7 @@ def test_looking_only_at_what_changed_finds_the_same_hands_with_less_work(film, 
     for top_view, expected in zip(top_views, whole, strict=True):
         patched = votes.cast(top_view, top_views[0])
         assert (arms_in(patched) != arms_in(expected)).mean() < 0.01
-        for grip in (grip for grip in grips_in(expected) if grip.odds > 2 and grip.is_within(0)):
+        for grip in (grip for grip in grips_in(expected) if grip.odds > 2 and beyond_board(grip.place) < 0):
             assert abs(grips_in(patched)[0].place - grip.place) < 0.3
             hands += 1
     assert hands > 10
