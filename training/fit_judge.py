@@ -33,7 +33,7 @@ from referee.reports.zip_file import read_report
 
 # Close tries say nothing of how often people cheat. A dearer fault, or a cheaper robot in the wrong place,
 # would let a cheat pass for a win.
-_HELD = ("STRAY", "STRAIGHT_BACK", "DIRECT_ARRIVAL", "WRONG_STOP", "CARRY", "LOST", "LOST_MOVE")
+_HELD = ("STRAY", "STRAIGHT_BACK", "DIRECT_ARRIVAL", "WRONG_STOP", "CARRY", "PUT_BACK", "LOST", "LOST_MOVE")
 _NAMES = [name for name in vars(costs) if name.isupper() and name not in _HELD]
 _ROUNDS = 2
 _CLOSE = 12.0  # The lead of the truth up to which a try is learnt from.
@@ -125,14 +125,15 @@ def fit(cases: Sequence[Case]) -> dict[str, float]:
     values = first = np.array([getattr(costs, name) for name in _NAMES])
     leads: list[tuple[float, np.ndarray]] = []
     tried: list[tuple[float, list[float]]] = []
-    for _ in range(_ROUNDS + 1):
+    for number in range(_ROUNDS + 1):
         vars(costs).update(zip(_NAMES, map(Traced, values, np.eye(len(values))), strict=True))
         results = list(map(judged, cases))
         tried.append((sum(result.loss for result in results), values.tolist()))
         print(f"Loss {tried[-1][0]:.1f}", flush=True)
         traced = [lead for lead, _ in results if isinstance(lead, Traced)]
         leads += [(float(lead) - lead.shares @ values, lead.shares) for lead in traced]
-        values = _best_values(leads, first, len(traced)) if traced else values
+        if traced and number < _ROUNDS:
+            values = _best_values(leads, first, len(traced))
     fitted = {name: float(f"{value:.2g}") for name, value in zip(_NAMES, min(tried)[1], strict=True)}
     vars(costs).update(fitted)
     return fitted

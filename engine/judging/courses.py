@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from engine.moves import Slide
 from engine.pieces import SIZE, Cell, Direction, neighbour
@@ -31,14 +31,9 @@ class Course:
         self.cells = cells
         self.lawful = lawful
         self.length = len(cells) - 1
-        self.heading = complex(*slide.direction.step)
         self.trespasses = self.length > lawful
-        self._legs: list[tuple[complex, complex, int, int]] = []
-        steps = 0
-        for heading, run in groupby(middle(b) - middle(a) for a, b in pairwise(cells)):
-            count = len(list(run))
-            self._legs.append((middle(cells[steps]) - heading * steps, heading, steps, steps + count))
-            steps += count
+        steps = [middle(b) - middle(a) for a, b in pairwise(cells)]
+        self._turns = [n for n, (before, after) in enumerate(pairwise(steps), 1) if before != after]
 
     @staticmethod
     @lru_cache(maxsize=1024)
@@ -51,26 +46,15 @@ class Course:
         if self.trespasses:
             return ()
         starts = [(self.length, self.slide.heading)]
-        if len(self._legs) > 1:
-            starts.append((self._legs[0][3], self.slide.direction))
+        starts += [(turn, self.slide.direction) for turn in self._turns[:1]]
         courses = (Course(self.slide, self.cells[:n] + _ray(self.cells[n], way), n) for n, way in starts)
         return tuple(course for course in courses if course.trespasses)
 
-    def turns_near(self, along: float, slack: float) -> bool:
-        """Whether a barrier turns it about this far along."""
-        return any(abs(first - along) < slack for _, _, first, _ in self._legs[1:])
-
-    def nearest(self, place: complex, least: float, most: float) -> tuple[float, complex, complex] | None:
-        """The nearest point between these distances along the course: its distance, place and heading."""
-        best, best_gap = None, float("inf")
-        for origin, heading, first, last in self._legs:
-            low, high = max(least, first), min(most, last)
-            if low <= high:
-                along = min(max(((place - origin) / heading).real, low), high)
-                point = origin + heading * along
-                if (gap := abs(place - point)) < best_gap:
-                    best, best_gap = (along, point, heading), gap
-        return best
+    def corners(self, steps: int) -> tuple[complex, ...]:
+        """The start, the turns and the end of its first steps."""
+        return tuple(
+            middle(self.cells[n]) for n in (0, *(turn for turn in self._turns if turn < steps), steps)
+        )
 
 
 def _ray(cell: Cell, direction: Direction) -> tuple[Cell, ...]:

@@ -11,14 +11,11 @@ from engine.judging import verdicts
 from engine.judging.assessment import Assessment
 from engine.judging.beam import Beam
 from engine.judging.evidence import Evidence
-from engine.judging.first_shifts import FirstShifts
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
-from engine.judging.round_trips import RoundTrips
 from engine.judging.sides import agreed_side, mover_sides
 from engine.judging.sighting import Sighting
 from engine.judging.story import Ruling, Story
-from engine.judging.strokes import Rests
 from engine.judging.tolerances import AT_REST, FAILURE_MARGIN, FRAME, LONG, MOMENT
 from engine.moves import Reason
 from engine.pieces import Color
@@ -43,9 +40,6 @@ class ShowingJudge:
     def __init__(self, puzzle: Puzzle, rules: Rules, name: str) -> None:
         self._puzzle, self._rules, self._name = puzzle, rules, name
         self._history = History(puzzle.robots)
-        self._round_trips = RoundTrips(puzzle.robots)
-        self._first_shifts = FirstShifts(puzzle.robots)
-        self._rests = Rests()
         self._beam = Beam(Story.begin(puzzle, rules), self._history)
         self._last: Sighting | None = None
         self._gaps: list[tuple[float, float]] = []
@@ -106,10 +100,7 @@ class ShowingJudge:
             if evidence.is_blind:
                 is_same_gap = self._gaps and self._gaps[-1][1] >= before.time
                 self._gaps.append((self._gaps.pop()[0] if is_same_gap else before.time, frame.time + step))
-            self._rests.add_to(evidence)
             self._history.see(evidence)
-            self._round_trips.see(evidence)
-            self._first_shifts.see(evidence)
             self._beam.see(evidence)
         return evidence
 
@@ -117,28 +108,22 @@ class ShowingJudge:
         """With the board left alone and every robot on its start, whatever came before is over."""
         if not all(self._history.stands_on(r, cell, AT_REST) for r, cell in self._puzzle.robots.items()):
             return
-        self._beam.forget_past()
         if self._showing or self._best.closed:
-            for hypothesis in self._beam.hypotheses:
-                hypothesis.story = hypothesis.story.given_up()
-                hypothesis.close(evidence)
-                hypothesis.story = Story.begin(self._puzzle, self._rules)
+            self._beam.change(lambda old: old._replace(story=old.story.given_up()).put_back(evidence))
         else:
-            self._beam.hypotheses = [Hypothesis(Story.begin(self._puzzle, self._rules))]
-            self._round_trips = RoundTrips(self._puzzle.robots)
-            self._first_shifts = FirstShifts(self._puzzle.robots)
-            self._gaps.clear()
+            self._beam.change(Hypothesis.started_again)
+            self._forget_unseen(evidence.time)
             self._awaits_reset = False
+
+    def _forget_unseen(self, until: float) -> None:
+        """What went unseen before a showing casts no doubt on it."""
+        self._gaps = [gap for gap in self._gaps if gap[1] > until]
+        self._history.forget_holds(until)
 
     def _unaccounted(self, seconds: float) -> list[Color]:
         """The robots that have not been seen at rest where the best hypothesis has them."""
-        best = self._best
-        return [
-            robot
-            for robot, cell in best.story.attempt.robots.items()
-            if not self._history.stands_on(robot, cell, seconds)
-            or (robot is best.robot and not best.is_at_rest)
-        ]
+        robots = self._best.story.attempt.robots.items()
+        return [robot for robot, cell in robots if not self._history.stands_on(robot, cell, seconds)]
 
     def _report(self, *, is_last: bool, broken_off: bool = False) -> tuple[Showing, ...]:
         reports = []
@@ -163,23 +148,22 @@ class ShowingJudge:
     def _has_begun(self, close: list[Hypothesis], is_settled: bool) -> bool:
         """Whether a robot has surely left its cell."""
         best = self._best.closed or self._best
-        if not best.times or self._history.robot_away_at < best.times[0][0]:
+        if not best.times or self._history.robot_away_at < best.times[0].start:
             return False
         return is_settled or all(hypothesis.story.moves or hypothesis.closed for hypothesis in close)
 
     def _assessment(self) -> Assessment:
-        accounts = [(g.cost, g.closed or g) for g in self._beam.hypotheses]
-        return Assessment(accounts, self._history, self._round_trips, self._first_shifts, self._gaps)
+        return Assessment(self._beam.hypotheses, self._history, self._gaps)
 
     def _with_moves(self, assessment: Assessment, count: int) -> Showing:
         """The open showing, or a new one, with the first `count` moves of the best hypothesis."""
         showing, times, moves = self._showing, assessment.best.times, assessment.moves[:count]
         if showing is None:
             self._count += 1
-            showing = Showing(f"{self._name}-{self._count}", times[0][0], times[0][0])
+            showing = Showing(f"{self._name}-{self._count}", times[0].start, times[0].start)
         if moves == showing.moves:
             return showing
-        moved_at = times[count - 1][1] if count else showing.begun_at
+        moved_at = times[count - 1].end if count else showing.begun_at
         side = agreed_side(list(mover_sides(moves, times, self._history.frames)))
         return replace(showing, moves=moves, moved_at=moved_at, side=side)
 
@@ -189,10 +173,8 @@ class ShowingJudge:
         story = assessment.story
         is_over = is_last or len(story.moves) >= MOST_MOVES
         is_waited_out = self._history.clear_seconds > LONG
-        likeliest = (g.closed or g for g in self._beam.hypotheses if g.cost < _ANNOUNCING_MARGIN)
-        count = (
-            len(story.moves) if is_settled else min(len(hypothesis.story.moves) for hypothesis in likeliest)
-        )
+        likeliest = ((h.closed or h).story for h in self._beam.hypotheses if h.cost < _ANNOUNCING_MARGIN)
+        count = len(story.moves) if is_settled else min(len((s.before_slip or s).moves) for s in likeliest)
         if self._showing and count < len(self._showing.moves) and not is_settled and not is_waited_out:
             return self._showing
         showing = self._with_moves(assessment, count)
@@ -226,7 +208,7 @@ class ShowingJudge:
         if not self._awaits_reset:
             showing = self._with_moves(assessment, len(assessment.moves))
             verdict = showing.verdict or assessment.verdict()
-            is_unsure_if_any = not all(rival.story.moves for rival in assessment.rivals())
+            is_unsure_if_any = not all(rival.moves for rival in assessment.rivals())
             if is_unsure_if_any and not showing.verdict:
                 verdict = verdicts.unsure(assessment.moves)
             reports.append(
@@ -239,16 +221,8 @@ class ShowingJudge:
                 )
             )
         ended_at = assessment.best.stopped_at
-        for hypothesis in self._beam.hypotheses:
-            is_older = not hypothesis.closed and hypothesis.times and hypothesis.times[0][0] < ended_at
-            if is_older and hypothesis.story.is_all_home:
-                hypothesis.start_again()
-            elif is_older:  # It has missed the put-back, so its story is no account of the next showing.
-                ruling = Ruling(Reason.NOT_SEEN, 1, hypothesis.story.moves[0].robot)
-                hypothesis.story = replace(hypothesis.story, ruling=ruling, doubtful_move=1, before_slip=None)
-            hypothesis.closed = None
-        self._beam.forget_past()
-        self._gaps = [gap for gap in self._gaps if gap[1] > ended_at]
+        self._beam.change(lambda hypothesis: _after_report(hypothesis, ended_at))
+        self._forget_unseen(ended_at)
         self._showing, self._awaits_reset = None, False
         return reports
 
@@ -258,3 +232,17 @@ class ShowingJudge:
         self._showing = None
         verdict = showing.verdict or verdicts.unfinished(self._best.story, ())
         return replace(showing, moves=(), verdict=verdict, end=End.PUT_BACK, ended_at=self._last.time)
+
+
+def _after_report(hypothesis: Hypothesis, ended_at: float) -> Hypothesis:
+    """Once the showing that ended at this time has been reported."""
+    story, times = hypothesis.story, hypothesis.times
+    if hypothesis.closed or not times or times[0].start >= ended_at:
+        return hypothesis._replace(closed=None)
+    if story.is_all_home:
+        return hypothesis.started_again()
+    # It has missed the put-back, so its story is no account of the next showing.
+    ruling = Ruling(Reason.NOT_SEEN, 1, story.moves[0].robot)
+    return hypothesis.let_go()._replace(
+        story=replace(story, ruling=ruling, doubtful_move=1, before_slip=None)
+    )

@@ -5,6 +5,7 @@ This keeps the referee from getting stuck, and stands against calling a move ill
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -12,57 +13,43 @@ from engine.judging import costs
 from engine.judging.courses import Course
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
-from engine.judging.hypothesis import LOST, NOTHING, Hypothesis
+from engine.judging.hypothesis import Hypothesis, Timing
 from engine.judging.story import Story
-from engine.judging.tolerances import INSTANT, SAME_CELL
+from engine.judging.tolerances import INSTANT
 from engine.moves import Attempt, Reason, Slide
 from engine.pieces import DIRECTIONS, Cell, Color
 
+_LOSING = 2  # Besides the best hypothesis, so many without a fault may lose a robot.
+_LONGEST_LOSS = 60.0  # Seconds.
 _LONGEST_FILL = 8  # Moves.
 _DEAREST_FILL = 3  # Moves that are paid for at most.
 
 
-def losses(hypothesis: Hypothesis, evidence: Evidence, history: History) -> Iterator[Hypothesis]:
-    """Hypotheses that a robot which is not seen on its cell has left it."""
-    for robot, place in hypothesis.story.places.items():
-        candidates = hypothesis.candidates(robot, evidence)
-        is_absent = not evidence.may_hide(robot, place) or any(found.is_clear for found in candidates)
-        if is_absent and not any(abs(found.place - place) < SAME_CELL + found.spread for found in candidates):
-            lost = hypothesis.fork(costs.LOST)
-            lost.action, lost.robot, lost.course = LOST, robot, None
-            lost.placed_at = history.standing_at(robot, hypothesis.story.attempt.robots[robot])
-            yield lost
+def found(hypotheses: list[Hypothesis], evidence: Evidence, history: History) -> Iterator[Hypothesis]:
+    """Forks in which a robot that is seen at rest on another cell went there unnoticed."""
+    innocent = [hypothesis for hypothesis in hypotheses[1:] if hypothesis.story.ending != "failure"]
+    for parent in (hypotheses[0], *innocent[:_LOSING]):
+        story = parent.story
+        for robot, start in story.attempt.robots.items():
+            cell = evidence.clear_cell(robot) if evidence.standing_cost(robot, story.places[robot]) else None
+            if not cell or cell == start or not story.is_free(robot, cell):
+                continue
+            if history.stands_on(robot, cell, evidence.seconds / 2):
+                moved_at = parent.times[story.latest[robot]].end if robot in story.latest else -math.inf
+                lost_at = max(moved_at, history.last_seen_on(robot, start), evidence.time - _LONGEST_LOSS)
+                timing = Timing(lost_at, evidence.time)
+                moves, after = _fill(story, robot, cell, timing, history)
+                lost = parent._replace(cost=parent.cost + costs.LOST + costs.LOST_MOVE * moves).let_go()
+                yield lost.after_move(after, robot, timing, evidence)
 
 
-def searches(lost: Hypothesis, evidence: Evidence, history: History) -> Iterator[Hypothesis]:
-    """The robot is still lost, or it is found where it is now seen at rest."""
-    still_lost = lost.fork(costs.LOST_FRAME * evidence.weight)
-    still_lost.weigh(evidence)
-    yield still_lost
-    cell = evidence.clear_cell(lost.robot)
-    if (
-        cell
-        and lost.story.is_free(lost.robot, cell)
-        and history.stands_on(lost.robot, cell, evidence.seconds / 2)
-    ):
-        moves, story = _fill(lost, cell, evidence.time - lost.placed_at, history)
-        found = lost.fork(costs.LOST_MOVE * moves)
-        found.action = NOTHING
-        found.left_at = max(lost.placed_at, evidence.time - 60)
-        found.tell(story, evidence)
-        found.weigh(evidence)
-        yield found
-
-
-def _fill(lost: Hypothesis, cell: Cell, seconds: float, history: History) -> tuple[int, Story]:
-    story, robot = lost.story, lost.robot
+def _fill(story: Story, robot: Color, cell: Cell, timing: Timing, history: History) -> tuple[int, Story]:
+    """The number of moves to pay for, and the story with them."""
     start = story.attempt.robots[robot]
-    if cell == start:
-        return 0, story
-    possible = 1 + min(seconds, 60.0) // INSTANT
+    possible = 1 + (timing.end - timing.start) // INSTANT
     slides = _fewest_slides(story, robot, cell, int(min(possible, _LONGEST_FILL)))
     alone = all(
-        history.unwatched_at[other] <= lost.placed_at and history.stands_on(other, at, 0.0)
+        history.unwatched_at[other] <= timing.start and history.stands_on(other, at, 0.0)
         for other, at in story.attempt.robots.items()
         if other is not robot
     )
@@ -77,7 +64,7 @@ def _fill(lost: Hypothesis, cell: Cell, seconds: float, history: History) -> tup
     is_far = max(abs(cell[0] - start[0]), abs(cell[1] - start[1])) > 1
     # The fifth robot is the one that something else may be taken for.
     is_certain = alone and is_far and robot is not Color.BLACK
-    if not slides and is_certain and possible <= _LONGEST_FILL:
+    if is_certain and possible <= _LONGEST_FILL:
         return _DEAREST_FILL, story.displaced(robot, cell, Reason.NOT_STRAIGHT)
     return _DEAREST_FILL, story.displaced(robot, cell, None)
 

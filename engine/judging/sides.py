@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.judging.courses import middle
 from engine.judging.evidence import Evidence
+from engine.judging.hypothesis import Timing
 from engine.moves import Move
 
 _SAME_SIDE = 30.0
@@ -18,11 +19,11 @@ _MOST_SAMPLES = 40
 
 
 def mover_sides(
-    moves: Sequence[Move], times: Sequence[tuple[float, float]], frames: Iterable[Evidence]
+    moves: Sequence[Move], times: Sequence[Timing], frames: Iterable[Evidence]
 ) -> Iterator[float]:
     """The side of the hand at the robot, in each frame of each move."""
     for frame in frames:
-        for move, (start, end) in zip(moves, times, strict=False):
+        for move, (start, end, *_) in zip(moves, times, strict=False):
             if start <= frame.time <= end and start < end:
                 share = (frame.time - start) / (end - start)
                 hand = frame.hand_near(middle(move.start) * (1 - share) + middle(move.end) * share)

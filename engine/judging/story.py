@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from engine.board import Puzzle
 from engine.judging.courses import Course, middle
-from engine.judging.sighting import cell_bits
 from engine.moves import Attempt, Move, Reason, Slide
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, is_floor
 from engine.rules import Rules
@@ -43,8 +42,6 @@ class Story:
     """The number of the first move that is a mere guess, if that came before the ruling."""
     latest: Mapping[Color, int] = field(default_factory=dict)
     """The index of the move that brought each robot to where it stands."""
-    trails: Mapping[Color, int] = field(default_factory=dict)
-    """The cells that each robot has passed, as bits. Its marker may have been dragged there."""
     before_slip: Story | None = None
     """The story without the last move, while that may yet be finished or put right."""
 
@@ -92,6 +89,12 @@ class Story:
         return last.robot is not before.robot and _is_shove(last)
 
     @property
+    def stopped_just_short(self) -> bool:
+        """Whether the last move, which was no shove, ended one cell before its obstacle."""
+        course, move = self.ruling and self.ruling.course, self.moves[-1]
+        return bool(course and move.end == course.cells[course.lawful - 1] and not _is_shove(move))
+
+    @property
     def is_on_target(self) -> bool:
         goal = self.attempt.puzzle.goal
         return any(goal.accepts(robot) and self.attempt.robots[robot] == goal.cell for robot in self.latest)
@@ -99,6 +102,16 @@ class Story:
     @_remembered
     def courses(self, robot: Color) -> tuple[Course, ...]:
         return tuple(Course.of(self.attempt.push(robot, way)) for way in DIRECTIONS)
+
+    @_remembered
+    def pushes(self, robot: Color) -> Mapping[Cell, list[tuple[Course, int]]]:
+        """The cells to which it can be pushed, legally or not, each with its course and the steps."""
+        pushes: dict[Cell, list[tuple[Course, int]]] = {}
+        for lawful in self.courses(robot):
+            for course in (lawful, *lawful.trespassing):
+                for steps in range(1 + course.lawful * course.trespasses, course.length + 1):
+                    pushes.setdefault(course.cells[steps], []).append((course, steps))
+        return pushes
 
     def is_free(self, robot: Color, cell: Cell) -> bool:
         robots = self.attempt.robots
@@ -110,7 +123,7 @@ class Story:
     @_remembered
     def slid(self, course: Course, steps: int, seen: bool = True) -> Story:
         """After the robot has gone this far along the course, and stopped."""
-        return self._mended(course.slide.robot, course.cells[steps]) or self._slid(course, steps, seen)
+        return self.mended(course.slide.robot, course.cells[steps]) or self._slid(course, steps, seen)
 
     def pushed(self, slide: Slide, *, seen: bool = True) -> Story:
         if self.is_home(slide.robot, slide.end) and (slide.fault or self.ruling):
@@ -121,18 +134,18 @@ class Story:
 
     @_remembered
     def carried(self, robot: Color, cell: Cell) -> Story:
-        """After the robot was taken to a cell at which none of its slides ends."""
-        start = self.attempt.robots[robot]
-        direction = _direction(start, cell)
-        for lawful in self.courses(robot):
-            for course in (lawful, *lawful.trespassing) if lawful.slide.direction is direction else ():
-                if cell in course.cells:
-                    return self.slid(course, course.cells.index(cell))
+        """After the robot was taken through the air. To a slide's end, that may have been a wide hop."""
+        is_home = self.is_home(robot, cell)
+        for course, steps in self.pushes(robot).get(cell, []):
+            if steps == course.lawful and not (is_home and course.slide.deflected):
+                return (self if is_home else self.doubted()).slid(course, steps)
+            if len(course.corners(steps)) == 2 and not is_home:
+                return self.slid(course, steps)
         return self.displaced(robot, cell, Reason.NOT_STRAIGHT, seen=True)
 
     def displaced(self, robot: Color, cell: Cell, fault: Reason | None, *, seen: bool = False) -> Story:
         """After the robot got to a cell by no slide. Without a fault, nothing says how."""
-        if mended := self._mended(robot, cell):
+        if mended := self.mended(robot, cell):
             return mended
         if self.is_home(robot, cell) and (fault or self.moves):
             return self.put_back(robot) if fault else self.doubted().put_back(robot)
@@ -173,12 +186,15 @@ class Story:
         cells = course.cells[: steps + 1]
         heading = _direction(cells[-2], cells[-1]) or slide.heading
         made = slide._replace(path=cells, heading=heading)
+        if steps < course.lawful:
+            is_back = slide.fault is Reason.STRAIGHT_BACK and steps > 1
+            return self._as_slip(
+                self._after(made, made.move, slide.fault if is_back else Reason.STOPPED_SHORT, course)
+            )
         if self.is_home(slide.robot, made.end):
             return self.put_back(slide.robot)
         if slide.fault is Reason.STRAIGHT_BACK and steps > 1:
             return self._after(made, made.move, slide.fault)
-        if steps < course.lawful:
-            return self._as_slip(self._after(made, made.move, Reason.STOPPED_SHORT, course))
         by_robot = course.cells[course.lawful + 1] in self.attempt.robots.values()
         by_robot &= not self.attempt.puzzle.board.is_blocked(course.cells[course.lawful], heading)
         fault = Reason.THROUGH_ROBOT if by_robot else Reason.THROUGH_WALL
@@ -186,17 +202,17 @@ class Story:
 
     def _as_slip(self, after: Story) -> Story:
         """A slide that stopped short may be finished, and a robot that was shoved may be put right."""
-        is_short = after.ruling is not None and after.ruling.reason is Reason.STOPPED_SHORT
+        is_short = after.ruling and after.ruling.course and not after.ruling.course.trespasses
         if self.ruling or after.is_on_target or not (is_short or _is_shove(after.moves[-1])):
             return after
         return replace(after, before_slip=self)
 
-    def _mended(self, robot: Color, cell: Cell) -> Story | None:
-        """The story if taking the robot to this cell mends the slip before."""
+    def mended(self, robot: Color, cell: Cell, *, is_held: bool = False) -> Story | None:
+        """The story if taking the robot there mends the slip before. A held slide may be taken back."""
         if self.before_slip is None or robot is not self.moves[-1].robot:
             return None
         slip, course = self.moves[-1], self.ruling and self.ruling.course
-        if cell == slip.start and _is_shove(slip):
+        if cell == slip.start and (is_held or _is_shove(slip)):
             return self.before_slip
         if course and not course.trespasses and cell in course.cells[course.cells.index(slip.end) + 1 :]:
             return self.before_slip.slid(course, course.cells.index(cell, 1))
@@ -212,7 +228,6 @@ class Story:
             self.ruling or (Ruling(reason, len(moves), made.robot, course) if reason else None),
             self.doubtful_move,
             {**self.latest, made.robot: len(self.moves)},
-            {**self.trails, made.robot: self.trails.get(made.robot, 0) | cell_bits(made.path)},
         )
 
 

@@ -1,97 +1,141 @@
-"""A hand's strokes from one rest to the next. A hand with a robot in it goes just as far as the robot.
-
-Only the hand's shift counts here, so it does not matter where in the hand the robot is held.
-"""
+"""How well the ends of a stroke fit a robot's move. A hand goes just as far as the robot that it holds."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.judging.courses import cell_at
-from engine.judging.evidence import Evidence, Rest, TrackedHand
-from engine.judging.tolerances import GRIP_REACH, MOMENT, NEXT_CELL, SAME_CELL, SLOW, STILL
+from engine.judging import costs
+from engine.judging.courses import cell_at, middle
+from engine.judging.evidence import Evidence
+from engine.judging.rests import Rest
+from engine.judging.tolerances import FAST, FRAME, HAND_REACH, LIFT, NEXT_CELL, STILL, TOP_SPEED
+from engine.pieces import Cell, Color
 
-_STILL_STEP = 0.08  # Cells a frame that a still hand seems to move.
-_STROKE_VARIANCE = 0.17**2  # Square cells, between a robot's move and its hand's.
-_STROKE_ERROR = 0.025  # Cells more for each cell of the move.
+# Variances are in square cells, and likelihoods are for a square cell.
+_FIRST_GRIP_VARIANCE = 0.15
+_LEAST_GRIP_VARIANCE = 0.03
+_STROKE_VARIANCE = 0.15**2  # Between a robot's move and its hand's.
+_PART_VARIANCE = 0.15  # More for a hand that is partly hidden.
+_ARM_LENGTH = 10.0  # Cells of a move over which the hand turns by a radian, and the grip with it.
+_FREEDOM = 5  # The degrees of Student's t, since hands are now and then badly measured.
+_RISING = 0.3  # The likelihood of where an empty hand seems to go if it only rises or sinks.
+_ANYWHERE = 0.012  # Its least likelihood, which bounds what one stroke can prove.
 
-# Where an empty hand goes from one rest to the next. Likelihoods are for a square cell.
-_RISING = 0.3  # The likelihood of where it seems to go if it only rises or sinks.
-_ANYWHERE = 0.012  # The least likelihood, which bounds what one stroke can prove.
-
-
-class Rests:
-    """Finds where hands rest. A rest is known a frame late, once the hand has not slowed any further."""
-
-    def __init__(self) -> None:
-        self._last: Evidence | None = None
-        self._slowing: list[TrackedHand] = []
-
-    def add_to(self, evidence: Evidence) -> None:
-        last, self._last = self._last, evidence
-        if last:
-            evidence.rests = [
-                Rest(hand.place, last.time, (hand.step / 2) ** 2, last.speed(hand) < STILL)
-                for hand in self._slowing
-                if last.speed(hand) <= _speed_near(hand, evidence)
-            ]
-            recent = (rest for rest in last.recent_rests if evidence.time - rest.time < MOMENT)
-            evidence.recent_rests = [*recent, *evidence.rests]
-            self._slowing = [
-                hand
-                for hand in evidence.hands
-                if hand.step <= min(SLOW, _speed_near(hand, last)) * evidence.weight
-            ]
+_HIDDEN_REACH = 5.0  # Cells from where a hand goes out of sight to where it may rest.
+_AROUND = [complex(x, y) for x in (-0.8, 0, 0.8) for y in (-0.8, 0, 0.8)]
 
 
-def _speed_near(hand: TrackedHand, other_frame: Evidence) -> float:
-    return max(_STILL_STEP, other_frame.speed(other_frame.hand_near(hand.place)))
+class Grip(NamedTuple):
+    """From the robot that was last held to where its hand was reported."""
+
+    robot: Color | None = None
+    offset: complex = 0j
+    variance: float = _FIRST_GRIP_VARIANCE
+    """Of this player's offsets: some hands are placed to a tenth of a cell, and others miss by two."""
+
+    def seen_at(self, robot: Color, offset: complex) -> Grip:
+        variance = (_FREEDOM * self.variance + abs(offset) ** 2) / (_FREEDOM + 2)
+        return Grip(robot, offset, max(_LEAST_GRIP_VARIANCE, variance))
 
 
-class Stroke(NamedTuple):
-    """The way of the robot in the hand, since the hand last rested."""
+class Stroke:
+    """`frames` run from that of the departure to that of the arrival."""
 
-    start: complex
-    time: float
-    origins: tuple[Rest, ...]
-    """The rests from which the hand may have set off."""
-    earned: float = 0.0
-
-    @classmethod
-    def begin(cls, start: complex, held_since: float, evidence: Evidence) -> Stroke:
-        near = (rest for rest in evidence.recent_rests if abs(rest.place - start) < GRIP_REACH)
-        return cls(start, evidence.time, tuple(rest for rest in near if rest.time >= held_since))
-
-    @property
-    def prospect(self) -> Hashable:
-        """Equal for strokes that stand to earn alike at the next rest, and None if that is nothing."""
-        return (cell_at(self.start), self.origins[-1]) if self.origins and not self.earned else None
-
-    def worth(self, end: complex, evidence: Evidence) -> float | None:
-        """The log odds that a hand which has just come to rest took the robot here, and was not empty."""
-        way = end - self.start
-        arrivals = [rest for rest in evidence.rests if abs(rest.place - end) < GRIP_REACH]
-        if abs(way) < SAME_CELL or not arrivals:
-            return None
-        odds = (
-            _likelihood_if_held(b.place - a.place, way, a.variance + b.variance)
-            / _likelihood_if_empty(b.place - a.place, end, evidence)
-            for a in self.origins
-            for b in arrivals
+    def __init__(self, departure: Rest, arrival: Rest, frames: Sequence[Evidence]) -> None:
+        self.departure, self.arrival, self.frames = departure, arrival, frames
+        self.shift = arrival.thing.place - departure.thing.place
+        self.is_of_one_hand = departure.track == arrival.track and departure.shows_hand and arrival.shows_hand
+        self._farthest = TOP_SPEED * (frames[-1].time - frames[0].time) / FRAME
+        self._cost_if_empty = -math.log(
+            _likelihood_if_empty(self.shift, frames[-1].lean(arrival.thing.place))
         )
-        return math.log1p(max(odds, default=0.0))
+        self._cost = _haste_cost(departure) + _haste_cost(arrival)
+        self._cost += costs.UNSEEN_REST * (2 - departure.is_seen - arrival.is_seen)
+        if departure.thing.robot or arrival.thing.robot:
+            self._cost += costs.NO_HAND_AT_START * bool(departure.thing.robot)
+            self._cost += costs.NO_HAND_AT_END * bool(arrival.thing.robot)
+        elif self.is_of_one_hand:
+            self._cost -= self._cost_if_empty
+        elif departure.track != arrival.track and (departure.is_seen or arrival.is_seen):
+            self._cost += costs.OTHER_HAND
+
+    def may_take(self, robot: Color, start: complex) -> bool:
+        is_named = {self.departure.thing.robot, self.arrival.thing.robot} <= {None, robot}
+        return is_named and _reaches(self.departure, start, self.frames[0])
+
+    def may_set_down(self, start: complex, end: complex) -> bool:
+        return 0 < abs(end - start) <= self._farthest and _reaches(self.arrival, end, self.frames[-1])
+
+    def fits_hand(self, end_cost: float) -> bool:
+        """Whether one whole hand was seen at both ends, and likelier held the robot than not."""
+        is_whole = self.departure.thing.is_whole and self.arrival.thing.is_whole
+        return self.is_of_one_hand and is_whole and end_cost < self._cost_if_empty
+
+    def open_ends(self, start: complex) -> set[Cell]:
+        """The cells on which the robot may be set down, whether or not a slide ends there."""
+        place, spread = self.arrival.thing.place, 1 if self.arrival.shows_hand else 1 / 3
+        places = [place + step * spread for step in _AROUND] * self.arrival.is_seen
+        places += [start + self.shift + step / 3 for step in _AROUND] * self.is_of_one_hand
+        return {cell for cell in map(cell_at, places) if self.may_set_down(start, middle(cell))}
+
+    def start_cost(self, robot: Color, start: complex, grip: Grip) -> tuple[float, Grip]:
+        """And the grip with which the robot sets off."""
+        if not self.departure.shows_hand:
+            return self._cost, Grip(variance=grip.variance)
+        offset = self.departure.thing.place - start
+        fresh = max(0.0, costs.GRAB + _unlikeliness(offset, grip.variance + self._noise(self.departure)))
+        kept = _surprise(offset - grip.offset, 2 * _STROKE_VARIANCE) if grip.robot is robot else math.inf
+        if kept <= max(fresh, costs.GRAB):
+            return self._cost + kept, grip._replace(offset=offset)
+        return self._cost + fresh, grip.seen_at(robot, offset)
+
+    def end_cost(self, start: complex, end: complex, grip: Grip) -> float:
+        if not self.arrival.shows_hand:
+            return 0.0
+        offset, noise = self.arrival.thing.place - end, self._noise(self.arrival)
+        if not self.is_of_one_hand:
+            return _surprise(offset, grip.variance + noise)
+        noise += self._noise(self.departure) + _STROKE_VARIANCE
+        noise += grip.variance * abs((end - start) / _ARM_LENGTH) ** 2
+        # An offset that is small beside the noise is mostly noise itself, and does not last.
+        return _unlikeliness(offset - grip.offset * grip.variance / (grip.variance + noise / 2), noise)
+
+    def grip_at(self, robot: Color, end: complex, grip: Grip) -> Grip:
+        offset = self.arrival.thing.place - end
+        return grip.seen_at(robot, offset) if self.arrival.shows_hand else Grip(variance=grip.variance)
+
+    def _noise(self, rest: Rest) -> float:
+        return (rest.speed * self.frames[-1].weight / 2) ** 2 + _PART_VARIANCE * (not rest.thing.is_whole)
 
 
-def _likelihood_if_held(shift: complex, way: complex, variance: float) -> float:
-    """Student's t with six degrees of freedom, since hands are now and then badly measured."""
-    variance += _STROKE_VARIANCE + abs(way * _STROKE_ERROR) ** 2
-    return (1 + abs(shift - way) ** 2 / (6 * variance)) ** -4 / (math.tau * variance)
+def _reaches(rest: Rest, place: complex, frame: Evidence) -> bool:
+    distance = abs(rest.thing.place - place)
+    if not rest.is_seen:
+        return distance < _HIDDEN_REACH and frame.covers(place)
+    return distance < (NEXT_CELL if rest.thing.robot else HAND_REACH)
 
 
-def _likelihood_if_empty(shift: complex, place: complex, evidence: Evidence) -> float:
-    """It wanders, mostly not far, or it only rises or sinks."""
+def _haste_cost(rest: Rest) -> float:
+    return costs.HASTE * min(1.0, max(0.0, (rest.speed - STILL) / (FAST - STILL)))
+
+
+def _surprise(gap: complex, variance: float) -> float:
+    """By how much this gap is unlikelier than none."""
+    return (_FREEDOM / 2 + 1) * math.log1p(abs(gap) ** 2 / (_FREEDOM * variance))
+
+
+def _unlikeliness(gap: complex, variance: float) -> float:
+    return _surprise(gap, variance) + math.log(math.tau * variance)
+
+
+def _likelihood_if_empty(shift: complex, lean: complex) -> float:
+    """The hand wanders, mostly not far, or it only rises or sinks."""
     wandering = (1 + abs(shift / NEXT_CELL) ** 2) ** -1.5 / (math.tau * NEXT_CELL**2)
-    aside = min(abs(evidence.without_lift(way, place)) for way in (shift, -shift))
-    return _ANYWHERE + wandering + _RISING * math.exp(-0.5 * aside**2 / _STROKE_VARIANCE)
+    rise = min(max((shift / lean).real, -LIFT), LIFT) if lean else 0.0
+    return (
+        _ANYWHERE
+        + wandering
+        + _RISING * math.exp(-0.5 * abs(shift - rise * lean) ** 2 / _LEAST_GRIP_VARIANCE)
+    )

@@ -9,6 +9,7 @@ SAME_CELL = 0.6  # Within which a place belongs to the cell with that middle.
 NEXT_CELL = 1.45  # Within which it belongs to a neighbouring cell, also across a corner.
 GRIP_REACH = 2.1  # Within which a robot and a resting hand may be at one place, while the grip is unknown.
 HAND_REACH = 2.8  # From where a hand is reported to any robot that it may hold.
+LIFT = 1.45  # By which a robot is lifted, at most.
 
 # Speeds, in cells a frame.
 STILL = 0.2  # Up to which a hand rests.

@@ -12,6 +12,8 @@ from engine.phrases import Phrase, say, say_count
 from engine.pieces import Cell, Color, neighbour
 from engine.verdict import Outcome, Verdict
 
+_WRONG_WAYS = (Reason.NOT_STRAIGHT, Reason.STOPPED_SHORT, Reason.THROUGH_WALL, Reason.THROUGH_ROBOT)
+
 
 def ruled(story: Story, ruling: Ruling, moves: Sequence[Move]) -> Verdict:
     puzzle, moves = story.attempt.puzzle, moves[: ruling.number]
@@ -19,7 +21,7 @@ def ruled(story: Story, ruling: Ruling, moves: Sequence[Move]) -> Verdict:
         return reasons.success(moves)
     if ruling.reason is Reason.GAVE_UP:
         return _put_back(story, moves)
-    if ruling.course is None and ruling.reason is not Reason.NOT_STRAIGHT:
+    if ruling.reason not in _WRONG_WAYS:
         return reasons.illegal_slide(puzzle, story.attempt.rules, moves, ruling.reason)
     message, cell = _wrong_way(story, ruling, moves[-1])
     message = message.filled(

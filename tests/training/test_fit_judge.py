@@ -12,13 +12,13 @@ from tests.engine.solver.arenas import puzzle
 from training import fit_judge
 
 
-@pytest.mark.parametrize("too_high", [12.0, 14.0])
+@pytest.mark.parametrize("too_high", [6.0, 7.0])
 def test_a_cost_that_is_set_too_high_is_fitted_down(tmp_path, monkeypatch, too_high):
-    table = puzzle("red:C12 blue:N14", "red:J4", walls="C3S J4E")
-    sightings = tuple(Script(table, hidden=True).play("red C4 J4").sightings)
+    table = puzzle("red:C12 blue:N14", "red:J4", walls="C3S D12E D3S J4E")
+    sightings = tuple(Script(table, hidden=True).play("red D12 D4 J4").sightings)
     for name in ("known.try", "unknown.try"):
-        write_try(tmp_path / name, RecordedTry(table, CLASSIC, 2, sightings))
-    (tmp_path / "truth.jsonl").write_text(json.dumps({"file": "known.try", "verdict": "success", "count": 2}))
+        write_try(tmp_path / name, RecordedTry(table, CLASSIC, 3, sightings))
+    (tmp_path / "truth.jsonl").write_text(json.dumps({"file": "known.try", "verdict": "success", "count": 3}))
     (case,) = fit_judge.read_cases(tmp_path)
     for name, value in {**vars(costs), "MOVE": too_high}.items():
         monkeypatch.setattr(costs, name, value)

@@ -1,11 +1,8 @@
 from dataclasses import replace
-from itertools import pairwise
 
 import pytest
 
 from engine.judging import Hand, SeenRobot, cell_bits
-from engine.judging.evidence import Evidence
-from engine.judging.round_trips import RoundTrips
 from engine.moves import Reason
 from engine.notation import read_cell
 from engine.pieces import Color
@@ -23,27 +20,19 @@ def test_a_cheat_of_one_cell_under_the_hand_is_no_success():
     assert Script(table, hidden=True).play("red D12 D4 J4").verdict(4).outcome is not Outcome.SUCCESS
 
 
-@pytest.mark.parametrize(
-    ("wall", "hidden", "outcome"),
-    [("D12E", True, Outcome.UNSURE), ("C12E", True, Outcome.SUCCESS), ("D12E", False, Outcome.SUCCESS)],
-)
-def test_a_hand_that_first_rests_beside_a_hidden_robot_may_have_slid_it_a_cell(wall, hidden, outcome):
+@pytest.mark.parametrize("wall", ["C12E", "D12E"])
+def test_a_hand_that_first_rests_beside_a_hidden_robot_has_not_slid_it(wall):
     table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} {wall}")
-    assert Script(table, hidden=hidden).to("B12").wait(0.2).play("red C4 J4").verdict(4).outcome is outcome
+    verdict = Script(table, hidden=True).to("B12").wait(0.2).play("red C4 J4").verdict(4)
+    assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
 
 
-@pytest.mark.parametrize(("is_under_the_arm", "doubted"), [(True, 2), (False, None)])
-def test_a_trip_there_and_back_is_doubted_unless_its_cell_was_seen_bare(is_under_the_arm, doubted):
-    table = puzzle(ROBOTS, "red:P1", walls="C3S C4W")
-    script = Script(table, hidden=True).play("red C4, red P4 C4")
-    verdict = script.verdict(5)
-    assert verdict.reason is Reason.STRAIGHT_BACK
-    round_trips, arm = RoundTrips(table.robots), cell_bits([read_cell("C4")] * is_under_the_arm)
-    for before, sighting in pairwise(script.sightings):
-        round_trips.see(
-            Evidence(replace(sighting, covered=sighting.covered | arm), before, 1 / 15, table.robots)
-        )
-    assert round_trips.first_unseen(verdict.moves) == doubted
+def without_hands_over(script, *cells):
+    """As under a head."""
+    for index, sighting in enumerate(script.sightings):
+        if any(abs(complex(h.x, h.y) - place_of(cell)) < 3.5 for h in sighting.hands for cell in cells):
+            script.sightings[index] = replace(sighting, hands=())
+    return script
 
 
 def with_marker_for_hidden_robot(sighting):
@@ -70,10 +59,27 @@ def test_a_marker_that_no_hand_came_near_is_not_the_robot_put_back(frame_rate):
     assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red A12, red A1, red J1, red J4")
 
 
-@pytest.mark.parametrize(("seconds", "outcome"), [(0.5, Outcome.FAILURE), (4, Outcome.UNSURE)])
-def test_a_fault_is_unsure_if_its_robot_was_long_hidden_before_it(seconds, outcome):
-    script = Script(TABLE, hidden=True).take("red").wait(seconds).to("J4").leave()
+@pytest.mark.parametrize(("hidden", "outcome"), [([], Outcome.FAILURE), (["E10", "H6"], Outcome.UNSURE)])
+def test_a_carry_is_a_fault_only_if_the_hand_was_seen_on_the_way(hidden, outcome):
+    script = Script(TABLE, hidden=True).take("red").wait(4).to("J4").leave()
+    assert without_hands_over(script, *hidden).verdict(4).outcome is outcome
+
+
+@pytest.mark.parametrize(("hidden", "outcome"), [("N1", Outcome.SUCCESS), ("C3", Outcome.UNSURE)])
+def test_a_turn_under_a_head_is_left_to_the_table(hidden, outcome):
+    script = without_hands_over(Script(TABLE, hidden=True).play("red C4 J4"), hidden)
     assert script.verdict(4).outcome is outcome
+
+
+def test_a_slide_that_ends_under_a_head_counts_in_its_turn_once_the_robot_shows():
+    table = puzzle(ROBOTS.replace("F14", "K14"), "red:J4", walls="C3S K3S")
+    script = Script(table, hidden=True).take("green").to("K4")
+    script.unseen.add(Color.GREEN)
+    without_hands_over(script.leave(), "K4").take("red").to("C4", "J4")
+    head = cell_bits([read_cell("K4")])
+    script.sightings[:] = [replace(s, covered=s.covered | head) for s in script.sightings]
+    script.unseen.clear()
+    assert told(script.leave().verdict(3).moves) == "green K4, red C4, red J4"
 
 
 def test_a_success_is_unsure_if_a_robot_that_was_out_of_sight_then_turns_up_elsewhere():
@@ -90,9 +96,10 @@ def test_a_success_is_unsure_if_a_robot_that_was_out_of_sight_then_turns_up_else
 def test_going_straight_back_is_unsure_if_a_long_hidden_robot_may_have_moved_between(is_hidden, outcome):
     script = Script(TABLE).wait(0.2)
     script.unseen |= {Color.GREEN} if is_hidden else set()
-    script.take("green").take("red").to("C4", "C16").wait(1).take("green").to("F1")
+    script.take("green").take("red").to("C4", "C16").leave()
+    script.places[Color.GREEN] = place_of("F1" if is_hidden else "F14")
     script.unseen.clear()
-    script.leave()
+    script.wait(0.5)
     covered = cell_bits([read_cell("F14")] * is_hidden)
     script.sightings[:] = [replace(s, covered=s.covered | covered) for s in script.sightings]
     assert script.verdict(4).outcome is outcome
@@ -105,12 +112,6 @@ def test_a_robot_that_turns_up_anywhere_is_followed_from_there(cell):
     script.wait(3).places[Color.RED] = place_of(cell)
     script.unseen.clear()
     assert script.wait(1).showings()[-1].moves[-1].end == read_cell(cell)
-
-
-@pytest.mark.parametrize(("seconds", "outcome"), [(0.5, Outcome.FAILURE), (4, Outcome.UNSURE)])
-def test_a_hidden_fault_is_unsure_if_its_robot_stays_long_hidden_after_it(seconds, outcome):
-    script = Script(TABLE, hidden=True).take("red").to("H7").wait(seconds).to("H1").leave()
-    assert script.verdict(4).outcome is outcome
 
 
 @pytest.mark.parametrize(("is_whole", "outcome"), [(True, Outcome.FAILURE), (False, Outcome.UNSURE)])
@@ -152,7 +153,7 @@ def test_a_robot_on_an_idle_table_is_not_hidden():
     assert script.take("red").to("J4").leave().verdict(4).reason is Reason.NOT_STRAIGHT
 
 
-def test_a_long_carry_inside_the_hand_is_retraced_once_the_robot_shows():
+def test_a_long_carry_inside_the_hand_is_named_once_the_robot_shows():
     script = Script(TABLE, hidden=True).take("red").to("M1", "M9", "E2").leave()
     verdict = script.verdict(9)
     assert (verdict.reason, verdict.fault_move) == (Reason.NOT_STRAIGHT, 1)

@@ -4,8 +4,10 @@ import pytest
 
 from engine.judging import Hand, Sighting
 from engine.judging.evidence import Evidence
-from engine.judging.strokes import Rests, Stroke
+from engine.judging.rests import Rests
+from engine.judging.strokes import Grip, Stroke
 from engine.moves import Reason
+from engine.pieces import Color
 from engine.verdict import Outcome
 from tests.engine.judging.scripts import Script, told
 from tests.engine.solver.arenas import puzzle
@@ -16,36 +18,57 @@ OVERHEAD, LOW_IN_THE_WEST = (8, 8, 1000), (-10, 4.5, 18)
 at_both_rates = pytest.mark.parametrize("frame_rate", [8, 15])
 
 
-def frames(xs, camera=OVERHEAD):
-    """Of a hand that goes along row 5."""
-    sightings = [Sighting(n / 15, hands=(Hand(x, 4.5),), camera=camera) for n, x in enumerate(xs)]
-    rests, evidences = Rests(), [Evidence(now, before, 1 / 15, {}) for before, now in pairwise(sightings)]
-    for evidence in evidences:
-        rests.add_to(evidence)
-    return evidences
+def frames(places, camera=OVERHEAD):
+    """Of one hand. A plain number is a place in row 5, and None a frame without the hand."""
+    hands = [() if p is None else (Hand(p.real, p.imag or 4.5),) for p in places]
+    sightings = [Sighting(n / 15, hands=hand, camera=camera) for n, hand in enumerate([hands[0], *hands])]
+    return [Evidence(now, before, 1 / 15, {}) for before, now in pairwise(sightings)]
 
 
-def worth(xs, start, end, camera=OVERHEAD):
+def rests(evidences, seen=True):
+    finder = Rests()
+    return [rest for evidence in evidences for rest in finder.before(evidence) if rest.is_seen is seen]
+
+
+def cost(xs, start, end, camera=OVERHEAD, variance=0.15):
     evidences = frames([xs[0]] * 3 + xs + [xs[-1]] * 2, camera)
-    return Stroke.begin(complex(start, 4.5), 0, evidences[3]).worth(complex(end, 4.5), evidences[-1])
+    departure, *_, arrival = rests(evidences)
+    stroke, start, end = Stroke(departure, arrival, evidences), complex(start, 4.5), complex(end, 4.5)
+    start_cost, grip = stroke.start_cost(Color.RED, start, Grip(variance=variance))
+    return start_cost + stroke.end_cost(start, end, grip)
 
 
 def test_a_hand_rests_where_it_is_slowest_and_not_while_it_drifts():
-    evidences = frames([0, 2, 3, 3.4, 3.5, 3.2, 2.5, 1.5])
-    assert [rest.place.real for evidence in evidences for rest in evidence.rests] == [3.5]
-    assert not any(evidence.rests for evidence in frames([0, 1, 2, 3, 4, 5]))
+    assert [rest.thing.place.real for rest in rests(frames([0, 2, 3, 3.4, 3.5, 3.2, 2.5, 1.5]))] == [3.5]
+    assert not rests(frames([0, 2, 4, 6, 8, 10]))
+
+
+def test_a_hand_that_turns_without_slowing_rests_at_the_turn():
+    path = [0, 1.5, 3, 4.5, 4.5 + 6j, 4.5 + 7.5j, 4.5 + 9j]
+    assert [rest.thing.place for rest in rests(frames(path))] == [4.5 + 4.5j]
+
+
+def test_a_hand_may_rest_unseen_just_before_it_shows_and_just_after_it_vanishes():
+    unseen = rests(frames([None, 0, 2, 4, None, None, None]), seen=False)
+    assert [(rest.thing.place.real, round(rest.since * 15)) for rest in unseen] == [(0, 1), (4, 5)]
 
 
 @pytest.mark.parametrize("grip", [0, 0.9])
 def test_a_stroke_bears_out_the_move_of_its_own_length_wherever_the_grip_is(grip):
     xs = [x + grip for x in (2.5, 3, 4.5, 6, 6.5)]
-    assert worth(xs, 2.5, 6.5) > 4
-    assert max(worth(xs, 2.5, 5.5), worth(xs, 3.5, 6.5)) < 1
+    assert cost(xs, 2.5, 6.5) + 3 < min(cost(xs, 2.5, 5.5), cost(xs, 2.5, 7.5))
+
+
+def test_a_hand_a_cell_off_its_robot_surprises_less_in_a_player_whose_hand_always_was():
+    xs, grip = [3.5, 4, 5.5, 7, 7.5], Grip()
+    usual = grip.seen_at(Color.BLUE, 1).seen_at(Color.BLUE, 1j).variance
+    exact = grip.seen_at(Color.BLUE, 0).seen_at(Color.BLUE, 0).variance
+    assert cost(xs, 2.5, 6.5, variance=usual) + 1 < cost(xs, 2.5, 6.5, variance=exact)
 
 
 def test_a_stroke_that_may_be_a_hand_rising_proves_less():
     xs = [4.5, 4.7, 5, 5.3, 5.5]
-    assert worth(xs, 4.5, 5.5, LOW_IN_THE_WEST) < worth(xs, 4.5, 5.5) - 1
+    assert cost(xs, 4.5, 5.5, LOW_IN_THE_WEST) > cost(xs, 4.5, 5.5) + 1
 
 
 @at_both_rates

@@ -1,0 +1,90 @@
+"""The hypotheses that a stroke was a move, or that a robot has been knocked aside."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from engine.judging import costs
+from engine.judging.courses import middle
+from engine.judging.hypothesis import Hypothesis, Timing, standing_cost
+from engine.judging.paths import PathFit, path_fit
+from engine.judging.rests import Thing
+from engine.judging.strokes import Stroke
+from engine.judging.tolerances import AT_REST, NEXT_CELL, OFF_CENTRE
+from engine.judging.ways import Way, ways_to
+from engine.pieces import Cell, Color
+
+DEPTH = 18.0  # A hypothesis that costs this much more than the best is dropped, or not made at all.
+_MOST_EARNED = 2.0  # By a stroke's end, which has a negative cost if it fits well.
+
+
+class Forks:
+    """Of the hypotheses at a stroke's departure. None is made that costs more than `most`, which falls."""
+
+    def __init__(self, stroke: Stroke, most: float) -> None:
+        self._stroke, self.most = stroke, most
+        self._standing: dict[tuple[Color, complex, Thing | None], float] = {}
+        self._open_ends: dict[complex, set[Cell]] = {}
+        self._paths: dict[tuple[Color, tuple[complex, ...], bool], PathFit] = {}
+
+    def of(self, parents: Iterable[Hypothesis]) -> Iterator[Hypothesis]:
+        for parent in parents:
+            for robot, start in parent.story.places.items():
+                if self._stroke.may_take(robot, start):
+                    yield from self._moves(parent, robot, start)
+
+    def _moves(self, parent: Hypothesis, robot: Color, start: complex) -> Iterator[Hypothesis]:
+        stroke, story, last = self._stroke, parent.story, self._stroke.frames[-1]
+        hurry = max(0.0, AT_REST - (last.time - max(parent.stopped_at, stroke.departure.since)))
+        start_cost, grip = stroke.start_cost(robot, start, parent.grip)
+        paid = parent.cost + start_cost + costs.MOVE + costs.HURRY * hurry + self._others_cost(parent, robot)
+        if paid - _MOST_EARNED > self.most:
+            return
+        if start not in self._open_ends:
+            self._open_ends[start] = stroke.open_ends(start)
+        slide_ends = {
+            c.slide.end for c in story.courses(robot) if stroke.may_set_down(start, middle(c.slide.end))
+        }
+        for cell in sorted(slide_ends | self._open_ends[start]):
+            end_cost = stroke.end_cost(start, middle(cell), grip)
+            if paid + end_cost + costs.PAUSE * (cell not in slide_ends and not story.before_slip) > self.most:
+                continue
+            for way in ways_to(story, robot, cell, is_paused=parent.is_paused):
+                if (cost := paid + end_cost + way.cost) > self.most:
+                    continue
+                path = self._path(robot, way, self.most - cost)
+                is_watched = path.unseen_seconds < AT_REST
+                if cost + path.cost <= self.most and (is_watched or not way.must_be_seen):
+                    self.most = min(self.most, cost + path.cost + DEPTH)
+                    timing = Timing(stroke.frames[0].time, last.time, is_watched, stroke.fits_hand(end_cost))
+                    fork = parent._replace(
+                        cost=cost + path.cost,
+                        grip=stroke.grip_at(robot, middle(cell), grip),
+                        is_paused=way.is_pause,
+                    )
+                    yield fork.after_move(way.story(), robot, timing, last)
+
+    def _others_cost(self, parent: Hypothesis, moving: Color) -> float:
+        """Of the robots that stand through the stroke."""
+        total = 0.0
+        for robot, place in parent.story.places.items():
+            if robot is not moving:
+                key = robot, place, parent.lying
+                if key not in self._standing:
+                    self._standing[key] = sum(standing_cost(*key, frame) for frame in self._stroke.frames[1:])
+                total += self._standing[key]
+        return total
+
+    def _path(self, robot: Color, way: Way, most: float) -> PathFit:
+        """The cheapest hypothesis asks first, so a path that is too dear for it is so for nearly all."""
+        key = robot, way.corners, way.is_carry
+        if key not in self._paths:
+            self._paths[key] = path_fit(self._stroke, *key, most + costs.PAUSE)
+        return self._paths[key]
+
+
+def tumbles(parents: Iterable[Hypothesis], thing: Thing) -> Iterator[Hypothesis]:
+    """For a robot that has come to rest beside its cell."""
+    for parent in parents:
+        if thing.robot and OFF_CENTRE < abs(parent.story.places[thing.robot] - thing.place) < NEXT_CELL:
+            yield parent._replace(cost=parent.cost + costs.TUMBLE, lying=thing)

@@ -1,0 +1,110 @@
+"""Where hands and robots slow down, turn, or go out of sight. Every move runs from one rest to another."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from engine.judging.evidence import Evidence
+from engine.judging.tolerances import FAST, JITTER, SLOW, TOP_SPEED
+from engine.pieces import Color
+
+_STILL_SPEED = 0.08  # Cells a frame that a still thing seems to move.
+_SAME_REST = 0.15  # Cells.
+_SWERVE = 2.4  # Cells a frame by which a thing may leave its course.
+_MOMENTUM = 0.7  # The share of its last step that it is expected to make again.
+
+
+class Thing(NamedTuple):
+    robot: Color | None
+    """None for a hand."""
+    place: complex
+    is_whole: bool = True
+
+
+class Rest(NamedTuple):
+    track: int
+    thing: Thing
+    speed: float
+    """In cells to a standard frame."""
+    since: float
+    """When the thing came to rest there."""
+    is_seen: bool = True
+    """False for a hand that showed here just before or after, and may rest somewhere out of sight."""
+
+    @property
+    def shows_hand(self) -> bool:
+        return self.is_seen and self.thing.robot is None
+
+
+class _Track(NamedTuple):
+    number: int
+    thing: Thing
+    step: complex | None = None
+    speed: float = math.inf
+    is_slowing: bool = True
+    rest: Rest | None = None
+
+
+class Rests:
+    """A rest is known a frame late, once its hand or robot has not slowed any further."""
+
+    def __init__(self) -> None:
+        self._tracks: list[_Track] = []
+        self._vanished: list[_Track] = []
+        self._numbers = count()
+        self._time = -math.inf
+
+    def before(self, evidence: Evidence) -> list[Rest]:
+        """The rests of the frame before this one. Give it every frame."""
+        things = [Thing(None, hand.place, hand.whole) for hand in evidence.hands]
+        things += [Thing(robot, found.place) for robot, own in evidence.candidates.items() for found in own]
+        rests, tracks, out_of_sight, self._vanished = [], [], self._vanished, []
+        for old, thing in _matched(self._tracks, things, evidence.weight):
+            step = thing.place - old.thing.place if thing else None
+            speed = math.inf if step is None else max(_STILL_SPEED, abs(step) / evidence.weight)
+            rest = old.rest
+            if _is_resting(old, step, speed):
+                if rest is None or abs(old.thing.place - rest.thing.place) > _SAME_REST:
+                    rest = Rest(old.number, old.thing, min(old.speed, speed), self._time)
+                rests.append(rest._replace(thing=old.thing))
+            if thing:
+                things.remove(thing)
+                tracks.append(_Track(old.number, thing, step, speed, speed <= old.speed, rest))
+            else:
+                self._vanished.append(old)
+        appeared = [_Track(next(self._numbers), thing) for thing in things]
+        hands = (track for track in out_of_sight + appeared if track.thing.robot is None)
+        rests += [Rest(hand.number, hand.thing, 0.0, self._time, is_seen=False) for hand in hands]
+        self._tracks, self._time = tracks + appeared, evidence.time
+        return rests
+
+
+def _is_resting(track: _Track, step: complex | None, speed: float) -> bool:
+    """`step` is the one that comes next. With few frames a second, a stop may show only as a turn."""
+    if track.step is None:
+        return speed < SLOW
+    if track.is_slowing and track.speed <= min(speed, FAST):
+        return True
+    turn = step / track.step if step and min(abs(step), abs(track.step)) > JITTER else 1
+    return turn.real < abs(turn.imag)
+
+
+def _matched(
+    tracks: list[_Track], things: list[Thing], frames: float
+) -> Iterator[tuple[_Track, Thing | None]]:
+    """Each track with the thing that carries it on. The nearest pairs are made first."""
+    pairs = []
+    for old, track in enumerate(tracks):
+        expected = track.thing.place + _MOMENTUM * (track.step or 0)
+        reach = frames * (TOP_SPEED if track.step is None else _SWERVE)
+        for new, thing in enumerate(things):
+            if thing.robot is track.thing.robot and (distance := abs(thing.place - expected)) < reach:
+                pairs.append((distance, old, new))
+    olds, news = dict(enumerate(tracks)), dict(enumerate(things))
+    for _, old, new in sorted(pairs):
+        if old in olds and new in news:
+            yield olds.pop(old), news.pop(new)
+    yield from ((track, None) for track in olds.values())
