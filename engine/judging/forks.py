@@ -56,7 +56,9 @@ class Forks:
                 is_watched = path.unseen_seconds < AT_REST
                 if cost + path.cost <= self.most and (is_watched or not way.must_be_seen):
                     self.most = min(self.most, cost + path.cost + DEPTH)
-                    timing = Timing(stroke.frames[0].time, last.time, is_watched, stroke.fits_hand(end_cost))
+                    timing = Timing(
+                        stroke.frames[0].time, last.time, is_watched, stroke.fits_hand(start, middle(cell))
+                    )
                     fork = parent._replace(
                         cost=cost + path.cost,
                         grip=stroke.grip_at(robot, middle(cell), grip),

@@ -10,7 +10,7 @@ from engine.judging import costs
 from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.rests import Rest
-from engine.judging.tolerances import FAST, FRAME, HAND_REACH, LIFT, NEXT_CELL, STILL, TOP_SPEED
+from engine.judging.tolerances import FAST, FRAME, HAND_REACH, LIFT, NEXT_CELL, OFF_CENTRE, STILL, TOP_SPEED
 from engine.pieces import Cell, Color
 
 # Variances are in square cells, and likelihoods are for a square cell.
@@ -48,16 +48,13 @@ class Stroke:
         self.shift = arrival.thing.place - departure.thing.place
         self.is_of_one_hand = departure.track == arrival.track and departure.shows_hand and arrival.shows_hand
         self._farthest = TOP_SPEED * (frames[-1].time - frames[0].time) / FRAME
-        self._cost_if_empty = -math.log(
-            _likelihood_if_empty(self.shift, frames[-1].lean(arrival.thing.place))
-        )
         self._cost = _haste_cost(departure) + _haste_cost(arrival)
         self._cost += costs.UNSEEN_REST * (2 - departure.is_seen - arrival.is_seen)
         if departure.thing.robot or arrival.thing.robot:
             self._cost += costs.NO_HAND_AT_START * bool(departure.thing.robot)
             self._cost += costs.NO_HAND_AT_END * bool(arrival.thing.robot)
         elif self.is_of_one_hand:
-            self._cost -= self._cost_if_empty
+            self._cost += math.log(_likelihood_if_empty(self.shift, frames[-1].lean(arrival.thing.place)))
         elif departure.track != arrival.track and (departure.is_seen or arrival.is_seen):
             self._cost += costs.OTHER_HAND
 
@@ -68,10 +65,9 @@ class Stroke:
     def may_set_down(self, start: complex, end: complex) -> bool:
         return 0 < abs(end - start) <= self._farthest and _reaches(self.arrival, end, self.frames[-1])
 
-    def fits_hand(self, end_cost: float) -> bool:
-        """Whether one whole hand was seen at both ends, and likelier held the robot than not."""
+    def fits_hand(self, start: complex, end: complex) -> bool:
         is_whole = self.departure.thing.is_whole and self.arrival.thing.is_whole
-        return self.is_of_one_hand and is_whole and end_cost < self._cost_if_empty
+        return self.is_of_one_hand and is_whole and abs(self.shift - (end - start)) < 2 * OFF_CENTRE
 
     def open_ends(self, start: complex) -> set[Cell]:
         """The cells on which the robot may be set down, whether or not a slide ends there."""
