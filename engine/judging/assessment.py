@@ -7,9 +7,16 @@ from collections.abc import Iterator, Sequence
 
 from engine.judging import verdicts
 from engine.judging.history import History
-from engine.judging.hypothesis import Hypothesis
+from engine.judging.hypothesis import Hypothesis, Timing
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
-from engine.judging.tolerances import FAILURE_MARGIN, HIDDEN_FAULT_MARGIN, LONG, MOMENT, SUCCESS_MARGIN
+from engine.judging.tolerances import (
+    FAILURE_MARGIN,
+    HIDDEN_FAULT_MARGIN,
+    LONG,
+    MOMENT,
+    SAME_STROKE,
+    SUCCESS_MARGIN,
+)
 from engine.moves import Move, Reason
 from engine.pieces import Color
 from engine.verdict import Verdict
@@ -25,10 +32,9 @@ class Assessment:
         self._history, self._gaps = history, gaps
         self.best = self._accounts[0][1]
         self.story, self._times = self.best.story, self.best.times
-        self._left_at = [self._next_start(index) for index in range(len(self._times))]
         self._confirmed = [
-            history.was_seen_on(move.robot, move.end, timing.end, left_at)
-            for move, timing, left_at in zip(self.story.moves, self._times, self._left_at, strict=True)
+            history.was_seen_on(move.robot, move.end, self._times[index].end, self._next_timing(index).end)
+            for index, move in enumerate(self.story.moves)
         ]
         """For each move, whether its robot was seen where it ends."""
         self.moves = tuple(self._seen_moves())
@@ -77,11 +83,11 @@ class Assessment:
         unseen = sum(self._has_gap(timing.start, timing.end) for timing in self._times)
         return int(max(0, min(count, len(self.moves)) - unseen))
 
-    def _next_start(self, index: int) -> float:
-        """When the robot of this move next sets off."""
+    def _next_timing(self, index: int) -> Timing:
+        """Of the next move of this move's robot."""
         moves = self.story.moves
         later = (n for n in range(index + 1, len(moves)) if moves[n].robot is moves[index].robot)
-        return next((self._times[n].start for n in later), math.inf)
+        return next((self._times[n] for n in later), Timing(math.inf, math.inf))
 
     def _seen_moves(self) -> Iterator[Move]:
         """A move was seen if its robot was seen at both ends, and no frames are missing."""
@@ -124,12 +130,18 @@ class Assessment:
                 yield from (n for n, timing in enumerate(self._times[:count], 1) if timing.start > since)
 
     def _is_borne_out(self, index: int) -> bool:
-        """Whether the robot or a slow hand was seen at a move's end. A long stop needs a hand that fits."""
-        move, timing = self.story.moves[index], self._times[index]
-        if self._confirmed[index] or timing.fits_hand:
+        """Whether the robot or a slow hand was seen at a move's end.
+
+        Before a long stop, the hand must also have gone just as far.
+        """
+        move, (start, end, _, fits_hand) = self.story.moves[index], self._times[index]
+        if self._confirmed[index] or fits_hand:
             return True
-        is_long_stop = 2 * MOMENT < self._left_at[index] - timing.end < math.inf
-        return not is_long_stop and self._history.hand_slowed_at(move.end, timing.start, timing.end + MOMENT)
+        offsets = self._history.slow_hands_near(move.end, start, end + MOMENT)
+        if not 2 * MOMENT < self._next_timing(index).start - end < math.inf:
+            return bool(offsets)
+        earlier = self._history.slow_hands_near(move.start, start - MOMENT, start + MOMENT)
+        return any(abs(offset - other) < SAME_STROKE for offset in offsets for other in earlier)
 
     def _fault_is_guessed(self, ruling: Ruling) -> bool:
         """Whether it was badly seen, or may hang on a robot that was moved unnoticed before it."""

@@ -53,11 +53,13 @@ class Forks:
                 if (cost := paid + end_cost + way.cost) > self.most:
                     continue
                 path = self._path(robot, way, self.most - cost)
-                is_watched = path.unseen_seconds < AT_REST
-                if cost + path.cost <= self.most and (is_watched or not way.must_be_seen):
+                if cost + path.cost <= self.most and (path.is_watched or not way.must_be_seen):
                     self.most = min(self.most, cost + path.cost + DEPTH)
                     timing = Timing(
-                        stroke.frames[0].time, last.time, is_watched, stroke.fits_hand(start, middle(cell))
+                        stroke.frames[0].time,
+                        last.time,
+                        path.is_watched,
+                        stroke.fits_hand(start, middle(cell)),
                     )
                     fork = parent._replace(
                         cost=cost + path.cost,

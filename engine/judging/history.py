@@ -85,9 +85,11 @@ class History:
     def was_seen_on(self, robot: Color, cell: Cell, start: float, end: float) -> bool:
         return any(since <= end and until >= start for since, until in reversed(self._stays[robot, cell]))
 
-    def hand_slowed_at(self, cell: Cell, start: float, end: float) -> bool:
+    def slow_hands_near(self, cell: Cell, start: float, end: float) -> list[complex]:
+        """From the cell to each, between these times."""
         hands = (hand for frame in self.frames if start <= frame.time <= end for hand in frame.hands)
-        return any(hand.speed < SLOW and abs(hand.place - middle(cell)) < GRIP_REACH for hand in hands)
+        offsets = (hand.place - middle(cell) for hand in hands if hand.speed < SLOW)
+        return [offset for offset in offsets if abs(offset) < GRIP_REACH]
 
     def _note_places(self, robot: Color, places: list[complex], time: float) -> None:
         known = self._places[robot]

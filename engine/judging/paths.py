@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.judging import costs
 from engine.judging.evidence import Evidence
 from engine.judging.strokes import Stroke
-from engine.judging.tolerances import GRIP_REACH, HAND_REACH, JITTER, LIFT
+from engine.judging.tolerances import AT_REST, GRIP_REACH, HAND_REACH, INSTANT, JITTER, LIFT
 from engine.pieces import Color
 
 _SLIDE_SLACK = 0.3  # Cells by which a hand strays from the line of a slide.
@@ -22,8 +22,8 @@ _Legs = Sequence[tuple[complex, complex]]
 
 class PathFit(NamedTuple):
     cost: float
-    unseen_seconds: float
-    """For how long neither the robot nor a hand showed on the way."""
+    is_watched: bool
+    """Whether the robot or a hand showed nearly all the way."""
 
 
 def path_fit(
@@ -52,8 +52,14 @@ def path_fit(
         total += cost + frame.stray_cost(robot)
         unseen_seconds += frame.seconds * (not is_seen)
         if total > most:
-            return PathFit(math.inf, unseen_seconds)
-    return PathFit(total, unseen_seconds)
+            return PathFit(math.inf, False)
+    may_be_slides = is_carry and any(map(_may_hide_turn, stroke.frames[1:]))
+    return PathFit(total, unseen_seconds < AT_REST and not may_be_slides)
+
+
+def _may_hide_turn(frame: Evidence) -> bool:
+    """With few frames a second, a brisk hand turns a corner between two of them."""
+    return frame.seconds > INSTANT and any(hand.speed * frame.weight > HAND_REACH for hand in frame.hands)
 
 
 def _hand_on_way(legs: _Legs, offset: complex, slack: float, frame: Evidence) -> tuple[float, complex | None]:

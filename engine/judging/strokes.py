@@ -10,7 +10,7 @@ from engine.judging import costs
 from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.rests import Rest
-from engine.judging.tolerances import FAST, FRAME, HAND_REACH, LIFT, NEXT_CELL, OFF_CENTRE, STILL, TOP_SPEED
+from engine.judging.tolerances import FAST, FRAME, HAND_REACH, LIFT, NEXT_CELL, SAME_STROKE, STILL, TOP_SPEED
 from engine.pieces import Cell, Color
 
 # Variances are in square cells, and likelihoods are for a square cell.
@@ -48,7 +48,7 @@ class Stroke:
         self.shift = arrival.thing.place - departure.thing.place
         self.is_of_one_hand = departure.track == arrival.track and departure.shows_hand and arrival.shows_hand
         self._farthest = TOP_SPEED * (frames[-1].time - frames[0].time) / FRAME
-        self._cost = _haste_cost(departure) + _haste_cost(arrival)
+        self._cost = _haste_cost(departure, frames[0]) + _haste_cost(arrival, frames[-1])
         self._cost += costs.UNSEEN_REST * (2 - departure.is_seen - arrival.is_seen)
         if departure.thing.robot or arrival.thing.robot:
             self._cost += costs.NO_HAND_AT_START * bool(departure.thing.robot)
@@ -67,7 +67,7 @@ class Stroke:
 
     def fits_hand(self, start: complex, end: complex) -> bool:
         is_whole = self.departure.thing.is_whole and self.arrival.thing.is_whole
-        return self.is_of_one_hand and is_whole and abs(self.shift - (end - start)) < 2 * OFF_CENTRE
+        return self.is_of_one_hand and is_whole and abs(self.shift - (end - start)) < SAME_STROKE
 
     def open_ends(self, start: complex) -> set[Cell]:
         """The cells on which the robot may be set down, whether or not a slide ends there."""
@@ -113,8 +113,10 @@ def _reaches(rest: Rest, place: complex, frame: Evidence) -> bool:
     return distance < (NEXT_CELL if rest.thing.robot else HAND_REACH)
 
 
-def _haste_cost(rest: Rest) -> float:
-    return costs.HASTE * min(1.0, max(0.0, (rest.speed - STILL) / (FAST - STILL)))
+def _haste_cost(rest: Rest, frame: Evidence) -> float:
+    """Frames that are far apart may miss the slowest moment."""
+    speed = rest.speed / max(1.0, frame.weight)
+    return costs.HASTE * min(1.0, max(0.0, (speed - STILL) / (FAST - STILL)))
 
 
 def _surprise(gap: complex, variance: float) -> float:

@@ -6,6 +6,7 @@ FRAME = 1 / 15  # Seconds. Speeds and costs are for a frame of this length, and 
 JITTER = 0.22  # By which a robot or a hand that keeps still seems to move.
 OFF_CENTRE = 0.4  # By which players set a robot down beside its cell's middle.
 SAME_CELL = 0.6  # Within which a place belongs to the cell with that middle.
+SAME_STROKE = 0.8  # Within which a hand has gone just as far as a robot.
 NEXT_CELL = 1.45  # Within which it belongs to a neighbouring cell, also across a corner.
 GRIP_REACH = 2.1  # Within which a robot and a resting hand may be at one place, while the grip is unknown.
 HAND_REACH = 2.8  # From where a hand is reported to any robot that it may hold.

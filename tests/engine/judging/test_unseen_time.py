@@ -1,5 +1,6 @@
 """Unseen time proves nothing: frames that are missing from a legal try never make it a failure."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -53,3 +54,10 @@ def test_five_frames_a_second_are_no_gaps(hidden):
     assert script.verdict(2).outcome is Outcome.SUCCESS
     cheat = Script(TABLE, hidden=hidden, frame_rate=5).play("red C4, red P4")
     assert cheat.verdict(2).reason is Reason.THROUGH_WALL
+
+
+@pytest.mark.parametrize("first", range(6))
+def test_a_turn_that_falls_between_two_frames_is_no_carry(first):
+    script = Script(TABLE, hidden=True, frame_rate=30).take("red").to("C4", "J4").leave().wait(4)
+    brisk = [replace(sighting, time=sighting.time / 2.5) for sighting in script.sightings]
+    assert verdict_on(TABLE, brisk[:1] + brisk[2 * first + 12 :: 15], 2).outcome is not Outcome.FAILURE
