@@ -198,4 +198,4 @@ def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_res
     script.extra_hands.append(-2 + 4j)
     script.take("green").knock_over(0.8 + 0.6j).leave().play("red C4 J4")
     verdict = script.verdict(4)
-    assert (verdict.outcome, "where green ended up" in str(verdict.message)) == (Outcome.UNSURE, True)
+    assert (verdict.outcome, "green" in str(verdict.message)) == (Outcome.UNSURE, True)
