@@ -174,7 +174,9 @@ class ShowingJudge:
         is_over = is_last or len(story.moves) >= MOST_MOVES
         is_waited_out = self._history.clear_seconds > LONG
         likeliest = ((h.closed or h).story for h in self._beam.hypotheses if h.cost < _ANNOUNCING_MARGIN)
-        count = len(story.moves) if is_settled else min(len((s.before_slip or s).moves) for s in likeliest)
+        count = min(len((likely.before_slip or likely).moves) for likely in likeliest)
+        if is_settled:
+            count = len(story.moves) - assessment.best.is_paused
         if self._showing and count < len(self._showing.moves) and not is_settled and not is_waited_out:
             return self._showing
         showing = self._with_moves(assessment, count)

@@ -15,7 +15,7 @@ from engine.pieces import Color
 
 _SLIDE_SLACK = 0.3  # Cells by which a hand strays from the line of a slide.
 _CARRY_SLACK = 1.0  # And from the straight line of a carry.
-_STILL_WEIGHT = 0.25  # Of a frame in which the hand has not moved, and so errs as it did in the one before.
+_STILL_WEIGHT = 0.5  # Of a frame in which the hand has not moved, and so errs as it did in the one before.
 
 _Legs = Sequence[tuple[complex, complex]]
 

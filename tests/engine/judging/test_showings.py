@@ -112,6 +112,12 @@ def test_moves_are_announced_while_the_hand_keeps_hold_and_the_verdict_follows_w
     assert summaries(script.to("J4").wait(0.8)) == [WON]
 
 
+def test_a_robot_that_is_held_in_mid_slide_is_not_yet_counted():
+    script = Script(TABLE).play("blue P14").take("red").to("C8").wait(2)
+    assert summaries(script) == [("blue P14", None, None)]
+    assert summaries(script.leave()) == [("blue P14, red C8", None, None)]
+
+
 def test_a_verdict_stays_and_counting_goes_on_after_a_fault():
     reports = Script(TABLE).play("red C6, blue P14, blue P16").reports()
     assert {told(showing.verdict.moves) for showing in reports if showing.verdict} == {"red C6"}
