@@ -11,8 +11,8 @@ from engine.judging.evidence import Evidence
 from engine.judging.hypothesis import Timing
 from engine.moves import Move
 
-_SAME_SIDE = 30.0
-"""Degrees within which two measurements are of one arm."""
+_SAME_SIDE = 60.0
+"""Degrees within which two measurements are of one player, whose two arms may be 50 apart."""
 _LEAST_SHARE = 0.7
 """Of the measurements, which must agree."""
 _MOST_SAMPLES = 40
@@ -34,7 +34,7 @@ def mover_sides(
 def agreed_side(sides: Sequence[float]) -> float | None:
     """The mean of the measurements that agree, in whole degrees. None if too few do."""
     sides = sides[:: len(sides) // _MOST_SAMPLES + 1]
-    groups = ([s for s in sides if abs((s - middle + 180) % 360 - 180) <= _SAME_SIDE] for middle in sides)
+    groups = ([side for side in sides if (side - first) % 360 <= _SAME_SIDE] for first in sides)
     group = max(groups, key=len, default=[])
     if len(group) < max(2, _LEAST_SHARE * len(sides)):
         return None

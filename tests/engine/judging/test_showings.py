@@ -50,7 +50,14 @@ def test_each_showing_has_the_side_of_the_arm_that_made_its_moves_and_their_time
 
 
 @pytest.mark.parametrize(
-    ("sides", "side"), [([355, 5, 0, 0, 170], 0), ([10, 12, 200, 202], None), ([90], None), ([], None)]
+    ("sides", "side"),
+    [
+        ([355, 5, 0, 0, 170], 0),
+        ([10, 12, 200, 202], None),
+        ([85, 133, 85, 133], 109),
+        ([90], None),
+        ([], None),
+    ],
 )
 def test_a_side_needs_measurements_that_agree(sides, side):
     assert agreed_side(sides) == side
