@@ -74,8 +74,10 @@ class Hypothesis(NamedTuple):
         """All robots are back, and the next showing may begin. One that nobody saw is forgotten."""
         is_reported = self.story.ruling is not None and self.story.ruling.reason is Reason.NOT_SEEN
         was_seen = self.times and evidence.robot_away_at >= self.times[0].start
-        closed = self._replace(stopped_at=evidence.time) if was_seen and not is_reported else None
-        return self.started_again()._replace(closed=self.closed or closed)
+        story = self.story.given_up()
+        ended = self._replace(story=story, times=self.times[: len(story.moves)], stopped_at=evidence.time)
+        closed = self.closed or (ended if was_seen and not is_reported else None)
+        return self.started_again()._replace(closed=closed)
 
     def started_again(self) -> Hypothesis:
         attempt = self.story.attempt

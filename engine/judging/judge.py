@@ -109,7 +109,7 @@ class ShowingJudge:
         if not all(self._history.stands_on(r, cell, AT_REST) for r, cell in self._puzzle.robots.items()):
             return
         if self._showing or self._best.closed:
-            self._beam.change(lambda old: old._replace(story=old.story.given_up()).put_back(evidence))
+            self._beam.change(lambda hypothesis: hypothesis.put_back(evidence))
         else:
             self._beam.change(Hypothesis.started_again)
             self._forget_unseen(evidence.time)

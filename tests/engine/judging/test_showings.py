@@ -75,6 +75,12 @@ def test_a_loop_through_the_start_is_part_of_the_way():
     assert summaries(script) == [("red E12, red E14, red C14, red C12, red A12", None, None)]
 
 
+def test_a_loop_that_ends_on_the_start_and_is_left_there_is_giving_up():
+    table = puzzle(ROBOTS, "red:J4", walls="E14S B14E C11S")
+    script = Script(table).play("red E12 E14 C14 C12").wait(5)
+    assert summaries(script) == [("red E12, red E14, red C14", Reason.GAVE_UP, End.PUT_BACK)]
+
+
 TIDYING = {
     "pointing": lambda script: script.to("C12", "C4", "J4", "N14", "P14"),
     "straightening": lambda script: script.take("red").to(place_of("C12") + 0.3, "C12"),
