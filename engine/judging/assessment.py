@@ -83,6 +83,11 @@ class Assessment:
         unseen = sum(self._has_gap(timing.start, timing.end) for timing in self._times)
         return int(max(0, min(count, len(self.moves)) - unseen))
 
+    def _next_moves(self, count: int) -> dict[Color, int]:
+        """The index of each robot's first move after so many."""
+        moves = self.story.moves
+        return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
+
     def _next_timing(self, index: int) -> Timing:
         """Of the next move of this move's robot."""
         moves = self.story.moves
@@ -90,13 +95,12 @@ class Assessment:
         return next((self._times[n] for n in later), Timing(math.inf, math.inf))
 
     def _seen_moves(self) -> Iterator[Move]:
-        """A move was seen if its robot was seen at both ends, and no frames are missing."""
+        """A move was seen if its robot was seen at both ends, and it or the hand on the way."""
         start_seen: dict[Color, bool] = {}
         for move, timing, end_seen in zip(self.story.moves, self._times, self._confirmed, strict=True):
             has_gap = any(start < timing.end and end > timing.start for start, end in self._gaps)
-            yield move._replace(
-                seen=move.seen and end_seen and start_seen.get(move.robot, True) and not has_gap
-            )
+            is_seen = timing.is_watched and end_seen and start_seen.get(move.robot, True) and not has_gap
+            yield move._replace(seen=move.seen and is_seen)
             start_seen[move.robot] = end_seen
 
     def _doubted_move(self) -> int | None:
@@ -113,15 +117,15 @@ class Assessment:
         """The numbers of the moves of a winning way that may have been otherwise."""
         moves, count = self.story.moves, ruling.number
         yield from (index + 1 for index in range(count) if not self._is_borne_out(index))
-        afters = {move.robot: move for move in reversed(moves[count:])}
+        nexts = self._next_moves(count)
         for robot, index in {move.robot: index for index, move in enumerate(moves[:count])}.items():
             # A robot was not seen at its last end, and is next found beside it, or never.
-            is_beside = robot in afters and math.dist(afters[robot].end, moves[index].end) < 2
+            is_beside = robot in nexts and math.dist(moves[nexts[robot]].end, moves[index].end) < 2
             if (is_beside and not self._confirmed[index]) or (
                 robot is not ruling.robot and self._hangs_on(robot)
             ):
                 yield index + 1
-        if any(not move.seen for robot, move in afters.items() if robot is not ruling.robot):
+        if any(not self._times[n].is_watched for robot, n in nexts.items() if robot is not ruling.robot):
             yield count  # Another robot turns up elsewhere, and may have been moved before.
         for (robot, since), until in self._history.unseen_holds.items():
             # A robot and the hand on it were both hidden, and the story has it stay.
@@ -152,10 +156,9 @@ class Assessment:
         is_proved = ruling.reason is Reason.NOT_STRAIGHT and not moves[index].seen
         if not (is_proved or (timing.is_watched and (self._confirmed[index] or timing.fits_hand))):
             return True
-        nexts = {moves[n].robot: n for n in range(len(moves) - 1, index, -1)}
         return not (ruling.reason in FAULTS_OF_ONE_ROBOT and self.moves[index].seen) and any(
             self._history.last_seen_on(robot, moves[n].start) < timing.start and not self._times[n].fits_hand
-            for robot, n in nexts.items()
+            for robot, n in self._next_moves(ruling.number).items()
             if robot is not ruling.robot
         )
 

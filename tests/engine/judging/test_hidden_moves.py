@@ -71,6 +71,12 @@ def test_a_turn_under_a_head_is_left_to_the_table(hidden, outcome):
     assert script.verdict(4).outcome is outcome
 
 
+def test_a_slide_that_a_head_hid_all_the_way_counts_and_is_not_marked_as_seen():
+    script = without_hands_over(Script(TABLE, hidden=True).play("red C4"), "C12", "C8", "C4")
+    verdict = script.play("red J4").verdict(2)
+    assert (verdict.outcome, [move.seen for move in verdict.moves]) == (Outcome.SUCCESS, [False, True])
+
+
 def test_a_slide_that_ends_under_a_head_counts_in_its_turn_once_the_robot_shows():
     table = puzzle(ROBOTS.replace("F14", "K14"), "red:J4", walls="C3S K3S")
     script = Script(table, hidden=True).take("green").to("K4")
