@@ -154,12 +154,21 @@ class Assessment:
         moves, index = self.story.moves, ruling.number - 1
         timing = self._times[index]
         is_proved = ruling.reason is Reason.NOT_STRAIGHT and not moves[index].seen
-        if not (is_proved or (timing.is_watched and (self._confirmed[index] or timing.fits_hand))):
+        has_known_ends = timing.fits_hand or (self._confirmed[index] and self._has_known_start(index))
+        if not (is_proved or (timing.is_watched and has_known_ends)):
             return True
         return not (ruling.reason in FAULTS_OF_ONE_ROBOT and self.moves[index].seen) and any(
             self._history.last_seen_on(robot, moves[n].start) < timing.start and not self._times[n].fits_hand
             for robot, n in self._next_moves(ruling.number).items()
             if robot is not ruling.robot
+        )
+
+    def _has_known_start(self, index: int) -> bool:
+        """Whether, shortly before a move, its robot was seen on its start or was seen to be taken there."""
+        move, (start, end, *_) = self.story.moves[index], self._times[index]
+        own = (n for n in range(index) if self.story.moves[n].robot is move.robot)
+        return self._history.was_seen_on(move.robot, move.start, start - LONG, end) or any(
+            self._times[n].end > start - LONG and self._is_borne_out(n) for n in list(own)[-1:]
         )
 
     def _fault_touches_gap(self, ruling: Ruling) -> bool:

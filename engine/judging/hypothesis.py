@@ -21,7 +21,7 @@ class Timing(NamedTuple):
     start: float
     end: float
     is_watched: bool = False
-    """Whether the robot or a hand showed nearly all the way."""
+    """Whether the robot or a hand showed at both ends, and nearly all the way."""
     fits_hand: bool = False
     """Whether one whole hand went just as far."""
 

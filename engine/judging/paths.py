@@ -23,7 +23,7 @@ _Legs = Sequence[tuple[complex, complex]]
 class PathFit(NamedTuple):
     cost: float
     is_watched: bool
-    """Whether the robot or a hand showed nearly all the way."""
+    """Whether the robot or a hand showed at both ends, and nearly all the way."""
 
 
 def path_fit(
@@ -54,7 +54,8 @@ def path_fit(
         if total > most:
             return PathFit(math.inf, False)
     may_be_slides = is_carry and any(map(_may_hide_turn, stroke.frames[1:]))
-    return PathFit(total, unseen_seconds < AT_REST and not may_be_slides)
+    has_both_ends = stroke.departure.is_seen and stroke.arrival.is_seen
+    return PathFit(total, has_both_ends and unseen_seconds < AT_REST and not may_be_slides)
 
 
 def _may_hide_turn(frame: Evidence) -> bool:

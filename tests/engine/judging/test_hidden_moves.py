@@ -71,6 +71,15 @@ def test_a_turn_under_a_head_is_left_to_the_table(hidden, outcome):
     assert script.verdict(4).outcome is outcome
 
 
+@pytest.mark.parametrize("head", [("C12", "C14", "C16", "A16"), ("C12", "C14", "C16", "A16", "A13")])
+def test_a_robot_that_comes_out_from_under_a_head_elsewhere_was_not_carried(head):
+    table = puzzle(ROBOTS, "red:J4", walls="A8S")
+    script = Script(table, hidden=True).take("red").to("C16").wait(2).to("A16").wait(2).to("A9").leave()
+    covered = cell_bits(map(read_cell, head))
+    script.sightings[5:] = [replace(s, covered=s.covered | covered) for s in script.sightings[5:]]
+    assert without_hands_over(script, *head).verdict(3).outcome is Outcome.UNSURE
+
+
 def test_a_slide_that_a_head_hid_all_the_way_counts_and_is_not_marked_as_seen():
     script = without_hands_over(Script(TABLE, hidden=True).play("red C4"), "C12", "C8", "C4")
     verdict = script.play("red J4").verdict(2)
