@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.judging import costs
 from engine.judging.evidence import Evidence
 from engine.judging.strokes import Stroke
-from engine.judging.tolerances import AT_REST, GRIP_REACH, HAND_REACH, INSTANT, JITTER, LIFT
+from engine.judging.tolerances import AT_REST, GRIP_REACH, HAND_REACH, INSTANT, JITTER, LIFT, STILL
 from engine.pieces import Color
 
 _SLIDE_SLACK = 0.3  # Cells by which a hand strays from the line of a slide.
@@ -89,5 +89,7 @@ def _nearest(legs: _Legs, place: complex, frame: Evidence) -> tuple[float, compl
         other = place - start - leg * min(max(((place - start) / leg).real, 0.0), 1.0)
         if abs(other) < abs(gap):
             gap = other
-    lifted = LIFT * max(0.0, (frame.lean(place) / gap).real) if gap else 0.0
+    hand = frame.hand_near(place)
+    lift = LIFT * min(1.0, hand.speed / STILL) if hand else LIFT  # A hand that rests has its robot down.
+    lifted = lift * max(0.0, (frame.lean(place) / gap).real) if gap else 0.0
     return abs(gap) * max(0.0, 1 - lifted), place - gap

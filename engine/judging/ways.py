@@ -33,7 +33,8 @@ def ways_to(story: Story, robot: Color, cell: Cell, *, is_paused: bool) -> Itera
     pushes = story.pushes(robot).get(cell, [])
     if mended := story.mended(robot, cell, is_held=is_paused):
         is_pause = mended.before_slip is not None
-        cost = costs.PAUSE if is_pause else costs.WRONG_STOP * (mended.ending == "failure")
+        fault = mended.ruling.reason if mended.ruling and mended.ending == "failure" else None
+        cost = costs.PAUSE if is_pause else _fault_cost(fault)
         cost += costs.LATE_TAKE_BACK * (mended is story.before_slip and story.stopped_just_short)
         yield Way(cost, line, lambda: mended, must_be_seen=False, is_pause=is_pause)
     for course, steps in [] if mended else pushes:

@@ -4,7 +4,9 @@ import pytest
 
 from engine.judging import Hand, Sighting
 from engine.judging.evidence import Evidence
+from engine.judging.paths import path_fit
 from engine.judging.rests import Rests
+from engine.judging.sighting import EVERYWHERE
 from engine.judging.strokes import Grip, Stroke
 from engine.moves import Reason
 from engine.pieces import Color
@@ -21,8 +23,10 @@ at_both_rates = pytest.mark.parametrize("frame_rate", [8, 15])
 def frames(places, camera=OVERHEAD):
     """Of one hand. A plain number is a place in row 5, and None a frame without the hand."""
     hands = [() if p is None else (Hand(p.real, p.imag or 4.5),) for p in places]
-    sightings = [Sighting(n / 15, hands=hand, camera=camera) for n, hand in enumerate([hands[0], *hands])]
-    return [Evidence(now, before, 1 / 15, {}) for before, now in pairwise(sightings)]
+    sightings = [
+        Sighting(n / 15, (), hand, EVERYWHERE - 1, camera) for n, hand in enumerate([hands[0], *hands])
+    ]
+    return [Evidence(now, before, 1 / 15, {Color.RED: (0, 0)}) for before, now in pairwise(sightings)]
 
 
 def rests(evidences, seen=True):
@@ -83,6 +87,14 @@ def test_a_hidden_slide_of_one_cell_and_straight_back_is_left_to_the_table(frame
     table = puzzle(ROBOTS.replace("C12", "C11"), "red:J4", walls=f"{WALLS} C12S")
     verdict = Script(table, hidden=True, frame_rate=frame_rate).play("red C12 C4 J4").verdict(4)
     assert verdict.reason is Reason.NOT_SEEN
+
+
+@pytest.mark.parametrize(("frames_beyond", "is_excused"), [(1, True), (6, False)])
+def test_a_hand_beyond_the_way_may_be_lifted_only_while_it_moves(frames_beyond, is_excused):
+    evidences = frames([2.5] * 3 + [4, 6] + [7.3] * frames_beyond + [6.9] + [6.5] * 3, LOW_IN_THE_WEST)
+    departure, *_, arrival = rests(evidences)
+    fit = path_fit(Stroke(departure, arrival, evidences), Color.RED, (2.5 + 4.5j, 6.5 + 4.5j), False, 99)
+    assert (fit.cost < 1) is is_excused
 
 
 @at_both_rates
