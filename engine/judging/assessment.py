@@ -168,7 +168,8 @@ class Assessment:
         move, (start, end, *_) = self.story.moves[index], self._times[index]
         own = (n for n in range(index) if self.story.moves[n].robot is move.robot)
         return self._history.was_seen_on(move.robot, move.start, start - LONG, end) or any(
-            self._times[n].end > start - LONG and self._is_borne_out(n) for n in list(own)[-1:]
+            self._times[n].is_watched and self._times[n].end > start - LONG and self._is_borne_out(n)
+            for n in list(own)[-1:]
         )
 
     def _fault_touches_gap(self, ruling: Ruling) -> bool:

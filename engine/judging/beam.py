@@ -24,6 +24,8 @@ _LONGEST_STROKE = 60  # Frames.
 _RESTS_EACH = 4  # Of one hand or robot, from which a stroke may set off.
 _MOST_RESTS = 24  # Of all together.
 
+_FALLING = 3  # Frames before a robot that was knocked over is seen to lie still.
+
 
 class _Departure(NamedTuple):
     """A rest, with its last frame and the hypotheses after that."""
@@ -64,7 +66,7 @@ class Beam:
         made: list[Hypothesis] = []
         frames, most = list(self._frames), self._kept[0].cost + DEPTH
         for arrival in arrivals:
-            made += tumbles(self._kept, arrival.thing)
+            made += tumbles(self._kept, arrival.thing, frames[-_FALLING:])
             for rest, frame, hypotheses in self._departures:
                 if len({rest.thing.robot, arrival.thing.robot} - {None}) < 2:
                     forks = Forks(Stroke(rest, arrival, frames[frames.index(frame) :]), most)

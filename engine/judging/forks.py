@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.judging import costs
 from engine.judging.courses import middle
+from engine.judging.evidence import Evidence
 from engine.judging.hypothesis import Hypothesis, Timing, standing_cost
 from engine.judging.paths import PathFit, path_fit
 from engine.judging.rests import Thing
@@ -87,8 +88,15 @@ class Forks:
         return self._paths[key]
 
 
-def tumbles(parents: Iterable[Hypothesis], thing: Thing) -> Iterator[Hypothesis]:
-    """For a robot that has come to rest beside its cell."""
+def tumbles(parents: Iterable[Hypothesis], thing: Thing, frames: Sequence[Evidence]) -> Iterator[Hypothesis]:
+    """For a robot that has come to rest beside its cell. It was already falling in `frames`."""
     for parent in parents:
-        if thing.robot and OFF_CENTRE < abs(parent.story.places[thing.robot] - thing.place) < NEXT_CELL:
-            yield parent._replace(cost=parent.cost + costs.TUMBLE, lying=thing)
+        if (
+            thing.robot
+            and OFF_CENTRE < abs((place := parent.story.places[thing.robot]) - thing.place) < NEXT_CELL
+        ):
+            paid, due = (
+                sum(standing_cost(thing.robot, place, lying, frame) for frame in frames)
+                for lying in (parent.lying, thing)
+            )
+            yield parent._replace(cost=parent.cost + costs.TUMBLE + due - paid, lying=thing)

@@ -129,7 +129,10 @@ class ShowingJudge:
         reports = []
         close = [hypothesis for hypothesis in self._beam.hypotheses if hypothesis.cost < FAILURE_MARGIN]
         is_settled = is_last or not self._unaccounted(FRAME / 2 if self._last_move_is_over() else AT_REST)
-        if self._best.closed and (is_settled or all(hypothesis.closed for hypothesis in close)):
+        still_open = [hypothesis.story for hypothesis in close if not hypothesis.closed]
+        # A robot that has fallen onto its marker looks put back until it is stood up.
+        may_go_on = any(story.moves and not story.ruling for story in still_open)
+        if self._best.closed and (not still_open or (is_settled and not may_go_on)):
             reports += self._close()
         elif self._showing and is_settled and not any(hypothesis.story.moves for hypothesis in close):
             reports.append(self._withdraw(self._showing))

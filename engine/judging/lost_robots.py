@@ -64,6 +64,8 @@ def _fill(story: Story, robot: Color, cell: Cell, timing: Timing, history: Histo
     is_far = max(abs(cell[0] - start[0]), abs(cell[1] - start[1])) > 1
     # The fifth robot is the one that something else may be taken for.
     is_certain = alone and is_far and robot is not Color.BLACK
+    # If it was never seen on that start, it may have set off from elsewhere.
+    is_certain &= history.last_seen_on(robot, start) >= timing.start
     if is_certain and possible <= _LONGEST_FILL:
         return _DEAREST_FILL, story.displaced(robot, cell, Reason.NOT_STRAIGHT)
     return _DEAREST_FILL, story.displaced(robot, cell, None)

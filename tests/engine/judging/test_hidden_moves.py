@@ -80,6 +80,15 @@ def test_a_robot_that_comes_out_from_under_a_head_elsewhere_was_not_carried(head
     assert without_hands_over(script, *head).verdict(3).outcome is Outcome.UNSURE
 
 
+@pytest.mark.parametrize(("hidden", "outcome"), [([], Outcome.FAILURE), (["C12", "C9"], Outcome.UNSURE)])
+def test_a_carry_by_a_half_hidden_hand_is_a_fault_only_if_the_move_before_it_was_seen(hidden, outcome):
+    script = without_hands_over(Script(TABLE, hidden=True).play("red C4 H7"), *hidden)
+    script.sightings[:] = [
+        replace(s, hands=tuple(hand._replace(whole=False) for hand in s.hands)) for s in script.sightings
+    ]
+    assert script.verdict(4).outcome is outcome
+
+
 def test_a_slide_that_a_head_hid_all_the_way_counts_and_is_not_marked_as_seen():
     script = without_hands_over(Script(TABLE, hidden=True).play("red C4"), "C12", "C8", "C4")
     verdict = script.play("red J4").verdict(2)

@@ -105,6 +105,12 @@ def test_a_robot_that_falls_across_a_wall_and_lies_there_has_not_gone_through_it
     assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
 
 
+def test_a_robot_that_falls_onto_its_marker_was_not_put_back():
+    script = Script(puzzle(ROBOTS, "red:C16", walls="E12E E13S B13E")).take("red").to("E12", "E13", "C13")
+    script.knock_over(-0.4 - 0.9j).to("H13").wait(0.9).take("red").to("C13", "C16").leave()
+    assert script.verdict(4).outcome is Outcome.SUCCESS
+
+
 @at_both_rates
 def test_a_slow_hidden_overshoot_of_the_target_is_no_success(frame_rate):
     script = Script(puzzle(ROBOTS, "red:J4", walls=WALLS), hidden=True, frame_rate=frame_rate)
