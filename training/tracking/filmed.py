@@ -13,6 +13,8 @@ from random import Random
 import cv2
 import numpy as np
 
+from calibration import BoardView
+from calibration.geometry import BOARD_CORNERS
 from engine.pieces import ROBOT_COLORS
 from simulation.arms import Pose
 from simulation.demonstrations import DISTURBANCES, Demonstration, by_chance, random_demonstration
@@ -23,7 +25,7 @@ from training.tracking.arms import GRIP_HEIGHT
 from training.tracking.hand_pairs import Frame
 from training.tracking.moments import ARM, CELLS, arm_mask, hand_share
 from vision.tracking.background import Background
-from vision.tracking.top_view import CELL, MARGIN, SIDE
+from vision.tracking.top_view import CELL, MARGIN, SIDE, Projection
 
 _SIZE = (720, 540)  # Pixels. Twice as fine as the top view is enough, and quick to draw.
 _MOMENTS = 12  # Of each demonstration.
@@ -57,7 +59,7 @@ class Film:
         setting, self._timeline, self._robots = shown.setting, shown.timeline, shown.puzzle.robots
         self._video = VideoRenderer(setting, shown.timeline)
         self._draw = cache(partial(draw_thing, look=setting.look, room=setting.room, view=setting.view))
-        self._camera = setting.view.position
+        self._camera, self._corners = setting.view.position, setting.view.project(BOARD_CORNERS)
         pixels = setting.view.project(_FINE_PLACES[::8, ::8] + 3.5 / (2 * CELL)).astype(np.float32)
         self._fine_map, self._map = (cv2.resize(pixels, (side, side)) for side in (2 * SIDE, SIDE))
         self.background = Background(self._top_view(0))
@@ -95,6 +97,10 @@ class Film:
         hands = self._mark_people(owner)
         owner = cv2.remap(owner, self._map, None, cv2.INTER_NEAREST)
         return Frame(self.background.levelled(top_view, owner), np.array(self._grips(hands, owner))), owner
+
+    def projection(self) -> Projection:
+        """As the tracker would have it."""
+        return Projection(BoardView.from_corners(self._corners, _SIZE))
 
     def lean(self, place: np.ndarray) -> np.ndarray:
         return (place - MARGIN - self._camera[:2]) / (self._camera[2] - 1)

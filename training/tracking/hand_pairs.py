@@ -9,13 +9,21 @@ import numpy as np
 from numpy.random import Generator
 
 from training.samples import Samples, relit
-from vision.tracking.hand_patches import FINGERS_HEIGHT, PATCH_CELL, TopViews, cut_patch, hand_planes
-from vision.tracking.top_view import CELL
+from vision.tracking.hand_patches import (
+    FINGERS_HEIGHT,
+    PATCH_CELL,
+    TopViews,
+    cut_patch,
+    hand_planes,
+    measure_hand,
+)
+from vision.tracking.top_view import CELL, MARGIN
 
 _KEPT = 104  # Pixels along the side of what is kept of a frame: a patch, with room for a poor guess.
-_GRIP_NEAR, _GRIP_FAR = 1.8, 2.4  # Cells between which a guess counts neither as a hand nor as none.
+_GRIP_NEAR, _GRIP_FAR = 1.8, 2.8  # Cells between which a guess counts neither as a hand nor as none.
 _HAND_SHOWS = 0.04  # The share in sight, from which a hand can be found.
-_DECOYS = 0.12  # The share of pairs that lie anywhere on an arm or a head.
+_DECOYS = 0.15  # The share of pairs that lie on an arm or a head, far from every grip.
+_DECOY_CHOICE = 8  # Places of which the one most like a hand becomes the decoy.
 
 
 class Frame(NamedTuple):
@@ -35,28 +43,48 @@ class HandPair(NamedTuple):
     """Of the hand, or where one might be taken to be."""
     shows: tuple[bool, ...]
     lean: complex
+    miss: complex = 0j
+    """From the grip to where the tracker had it."""
 
 
-def hand_pair(frames: list[Frame], background: np.ndarray, hand: int, lean: complex) -> HandPair:
+def hand_pair(
+    frames: list[Frame], background: np.ndarray, hand: int, lean: complex, miss: complex = 0j
+) -> HandPair:
     grips = [complex(*frame.grips[hand, :2]) for frame in frames]
     shows = tuple(bool(frame.grips[hand, 3] > _HAND_SHOWS) for frame in frames)
-    return HandPair(*_kept(frames, grips, lean), background, tuple(grips), shows, lean)
+    kept = _kept(frames, [grip + miss / 2 for grip in grips], lean)
+    return HandPair(*kept, background, tuple(grips), shows, lean, miss)
 
 
 def decoy_pairs(
     random: Generator, frames: list[Frame], background: np.ndarray, arms: np.ndarray, lean: complex
 ) -> list[HandPair]:
-    """Now and then, a place on the mask of the `arms` that is far from every grip."""
+    """Now and then, a place on the mask of the `arms` that today's network would soonest take for a hand."""
     rows, columns = arms.nonzero()
     if not len(rows) or random.random() > _DECOYS:
         return []
-    chosen = random.integers(len(rows))
-    fingers = complex(columns[chosen], rows[chosen]) * len(background) / len(arms) / CELL
-    place = fingers - FINGERS_HEIGHT * lean
-    if any(abs(complex(*grip[:2]) - place) < _GRIP_FAR + 1 for frame in frames for grip in frame.grips):
-        return []
-    places = (place, place)
-    return [HandPair(*_kept(frames, list(places), lean), background, places, (False, False), lean)]
+    chosen = random.integers(len(rows), size=_DECOY_CHOICE)
+    fingers = (columns[chosen] + 1j * rows[chosen]) * len(background) / len(arms) / CELL
+    places = [
+        place for place in (fingers - FINGERS_HEIGHT * lean).tolist() if is_far_from_hands(frames, place)
+    ]
+    earlier, now = (TopViews(frame.picture, background) for frame in frames)
+
+    def odds(place: complex) -> float:
+        on_board = place - complex(MARGIN, MARGIN)
+        return measure_hand(now, earlier, on_board, on_board, lean).odds
+
+    return [decoy_pair(frames, background, [max(places, key=odds)] * 2, lean)] if places else []
+
+
+def decoy_pair(frames: list[Frame], background: np.ndarray, places: list[complex], lean: complex) -> HandPair:
+    return HandPair(*_kept(frames, places, lean), background, tuple(places), (False, False), lean)
+
+
+def is_far_from_hands(frames: list[Frame], place: complex) -> bool:
+    """From those that show."""
+    grips = (grip for frame in frames for grip in frame.grips if grip[3] > _HAND_SHOWS)
+    return all(abs(complex(*grip[:2]) - place) > _GRIP_FAR for grip in grips)
 
 
 def _kept(
@@ -77,7 +105,7 @@ def pair_sample(random: Generator, pair: HandPair) -> Samples:
     slip, miss, warp, lean_gain, lean_error = random.standard_normal(10).view(complex).tolist()
     slip_kind, miss_kind, newness, side, quarters = random.random(5).tolist()
     slip *= 0.08 if slip_kind < 0.4 else 0.25 if slip_kind < 0.85 else 0.6
-    miss *= 0.35 if miss_kind < 0.5 else 0.75
+    miss = miss * 0.35 + pair.miss if miss_kind < 0.5 else miss * 0.75
     if newness < 0.06:  # A new hand has no earlier frame.
         earlier, slip = now, 0j
     is_mirrored = side < 0.5
