@@ -90,9 +90,8 @@ class Assessment:
 
     def _next_timing(self, index: int) -> Timing:
         """Of the next move of this move's robot."""
-        moves = self.story.moves
-        later = (n for n in range(index + 1, len(moves)) if moves[n].robot is moves[index].robot)
-        return next((self._times[n] for n in later), Timing(math.inf, math.inf))
+        later = self._next_moves(index + 1).get(self.story.moves[index].robot)
+        return Timing(math.inf, math.inf) if later is None else self._times[later]
 
     def _seen_moves(self) -> Iterator[Move]:
         """A move was seen if its robot was seen at both ends, and it or the hand on the way."""
@@ -196,7 +195,7 @@ class Assessment:
 
 def _spent(story: Story) -> float:
     """The highest bid that this story surely loses."""
-    if story.before_slip:
+    if story.before_slip and story.ruling:
         return _spent(story.before_slip)
     if story.ending == "failure":
         return math.inf

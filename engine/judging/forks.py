@@ -50,7 +50,7 @@ class Forks:
             end_cost = stroke.end_cost(start, middle(cell), grip)
             if paid + end_cost + costs.PAUSE * (cell not in slide_ends and not story.before_slip) > self.most:
                 continue
-            for way in ways_to(story, robot, cell, is_paused=parent.is_paused):
+            for way in ways_to(parent, robot, cell):
                 if (cost := paid + end_cost + way.cost) > self.most:
                     continue
                 path = self._path(robot, way, self.most - cost)
@@ -66,6 +66,7 @@ class Forks:
                         cost=cost + path.cost,
                         grip=stroke.grip_at(robot, middle(cell), grip),
                         is_paused=way.is_pause,
+                        has_put_back=way.is_put_back,
                     )
                     yield fork.after_move(way.story(), robot, timing, last)
 
@@ -90,13 +91,13 @@ class Forks:
 
 def tumbles(parents: Iterable[Hypothesis], thing: Thing, frames: Sequence[Evidence]) -> Iterator[Hypothesis]:
     """For a robot that has come to rest beside its cell. It was already falling in `frames`."""
+    if not (robot := thing.robot):
+        return
     for parent in parents:
-        if (
-            thing.robot
-            and OFF_CENTRE < abs((place := parent.story.places[thing.robot]) - thing.place) < NEXT_CELL
-        ):
+        place = parent.story.places[robot]
+        if OFF_CENTRE < abs(place - thing.place) < NEXT_CELL:
             paid, due = (
-                sum(standing_cost(thing.robot, place, lying, frame) for frame in frames)
+                sum(standing_cost(robot, place, lying, frame) for frame in frames)
                 for lying in (parent.lying, thing)
             )
             yield parent._replace(cost=parent.cost + costs.TUMBLE + due - paid, lying=thing)

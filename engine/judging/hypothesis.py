@@ -34,6 +34,8 @@ class Hypothesis(NamedTuple):
     grip: Grip = Grip()
     is_paused: bool = False
     """Whether the last move has stopped short, and its robot is still held."""
+    has_put_back: bool = False
+    """Whether a robot has just been carried to its start."""
     lying: Thing | None = None
     """A robot that was shoved or knocked over, and may show beside its cell."""
     closed: Hypothesis | None = None
@@ -44,16 +46,19 @@ class Hypothesis(NamedTuple):
         return sum([standing_cost(robot, place, self.lying, evidence) for robot, place in places])
 
     def after_frame(self, evidence: Evidence) -> Hypothesis:
-        """In which no robot moves."""
+        """With the cost of a frame in which no robot moves."""
         after = self._replace(cost=self.cost + self.frame_cost(evidence))
         if not self.is_paused or evidence.hand_near(middle(self.story.moves[-1].end)):
             return after
         return after if evidence.shows_arm and not evidence.hands else after.let_go()
 
+    @property
+    def letting_go_cost(self) -> float:
+        """What turns a pause into a wrong stop."""
+        return (costs.WRONG_STOP - costs.PAUSE) * self.is_paused
+
     def let_go(self) -> Hypothesis:
-        return self._replace(
-            cost=self.cost + (costs.WRONG_STOP - costs.PAUSE) * self.is_paused, is_paused=False
-        )
+        return self._replace(cost=self.cost + self.letting_go_cost, is_paused=False)
 
     def after_move(self, story: Story, robot: Color, timing: Timing, evidence: Evidence) -> Hypothesis:
         old, new = self.story.moves, story.moves

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine.judging import costs
 from engine.judging.courses import middle
+from engine.judging.hypothesis import Hypothesis
 from engine.judging.story import Story
 from engine.moves import Reason
 from engine.pieces import Cell, Color
@@ -22,17 +23,21 @@ class Way(NamedTuple):
     """False for a whole slide, which may be filled in."""
     is_carry: bool = False
     is_pause: bool = False
+    is_put_back: bool = False
 
 
-def ways_to(story: Story, robot: Color, cell: Cell, *, is_paused: bool) -> Iterator[Way]:
-    """`is_paused` says that the last move stopped short, and that its robot has not been let go."""
-    line = story.places[robot], middle(cell)
-    if line[0] == line[1] or not story.is_free(robot, cell):
+def ways_to(hypothesis: Hypothesis, robot: Color, cell: Cell) -> Iterator[Way]:
+    story = hypothesis.story
+    if not story.is_free(robot, cell):
         return
-    due = (costs.WRONG_STOP - costs.PAUSE) * is_paused
+    line, is_home = (story.places[robot], middle(cell)), story.is_home(robot, cell)
+    # A player who gives up does not play on, so the put-back was no likelier than any other carry.
+    due = hypothesis.letting_go_cost + (costs.CARRY - costs.PUT_BACK) * (
+        hypothesis.has_put_back and not is_home
+    )
     pushes = story.pushes(robot).get(cell, [])
-    if mended := story.mended(robot, cell, is_held=is_paused):
-        is_pause = mended.before_slip is not None
+    if mended := story.mended(robot, cell, is_held=hypothesis.is_paused):
+        is_pause = bool(mended.before_slip and mended.ruling)
         fault = mended.ruling.reason if mended.ruling and mended.ending == "failure" else None
         cost = costs.PAUSE if is_pause else _fault_cost(fault)
         cost += costs.LATE_TAKE_BACK * (mended is story.before_slip and story.stopped_just_short)
@@ -42,8 +47,8 @@ def ways_to(story: Story, robot: Color, cell: Cell, *, is_paused: bool) -> Itera
         cost = _fault_cost(course.slide.fault) if is_whole else costs.PAUSE if is_pause else costs.WRONG_STOP
         slid = partial(story.slid, course, steps)
         yield Way(due + cost, course.corners(steps), slid, must_be_seen=not is_whole, is_pause=is_pause)
-    cost = costs.PUT_BACK if story.is_home(robot, cell) else costs.CARRY
-    yield Way(due + cost, line, partial(story.carried, robot, cell), is_carry=True)
+    cost = costs.PUT_BACK if is_home else costs.CARRY
+    yield Way(due + cost, line, partial(story.carried, robot, cell), is_carry=True, is_put_back=is_home)
 
 
 def _fault_cost(fault: Reason | None) -> float:

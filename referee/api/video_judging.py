@@ -23,6 +23,7 @@ from vision.reading.table import SURE, Reading
 from vision.tracking.opening import LIKELY, Opening, find_opening
 
 _POSSIBLE = 0.2  # The chance of a chip that a legal way bears out. Few failed tries end on its target.
+_CONCEIVABLE = 0.003  # That from which a try is not failed if it ends on the chip's target, as one in 300 do.
 _AFTERMATH = 1.0  # Seconds past the verdict that an export holds, for a later judge that needs longer.
 
 
@@ -56,7 +57,7 @@ def judge_video(
     if chip is None and judge.verdict().outcome is not Outcome.SUCCESS:
         recorded = _won_for_another_chip(recorded, reading) or recorded
     assert recorded.verdict is not None
-    if recorded.verdict.outcome is Outcome.UNSURE or _is_sure_enough(opening, recorded.verdict):
+    if recorded.verdict.outcome is Outcome.UNSURE or _is_sure_enough(opening, recorded.verdict, chip):
         return recorded
     recorded = replace(recorded, doubt=Doubt.START)
     return replace(recorded, verdict=recorded.judged())
@@ -88,16 +89,35 @@ def _won_for_another_chip(recorded: RecordedTry, reading: Reading) -> RecordedTr
     return None
 
 
-def _is_sure_enough(opening: Opening, verdict: Verdict) -> bool:
+def _is_sure_enough(opening: Opening, verdict: Verdict, named_chip: Chip | None) -> bool:
     """Legal moves that reach the target bear a reading out, whereas a misreading looks like a fault."""
     if verdict.outcome is Outcome.SUCCESS:
         return opening.confidence >= LIKELY and opening.chip_confidence >= _POSSIBLE
+    return _bears_fault(opening, verdict) and (named_chip is not None or _is_for_that_chip(opening, verdict))
+
+
+def _bears_fault(opening: Opening, failure: Verdict) -> bool:
+    """Whether the board and the robots were read surely enough. A few faults hang on one robot alone."""
+    if failure.reason in (Reason.THROUGH_WALL, Reason.NOT_STRAIGHT) and failure.moves[-1].seen:
+        parts = opening.reading.confidence
+        return opening.confidence >= LIKELY and min(parts["board"], parts[failure.moves[-1].robot]) >= SURE
+    return opening.confidence >= SURE
+
+
+def _is_for_that_chip(opening: Opening, failure: Verdict) -> bool:
+    """Whether the chip was read surely enough, given that the moves may have won another."""
     reading = opening.reading
-    other_chips = [target for target in reading.board.targets if target.chip != reading.chip]
-    might_have_won = any(
-        move.end == target.cell and target.chip.color in (move.robot, Color.ANY)
-        for move in verdict.moves
-        for target in other_chips
+    others = {target.cell: target.chip for target in reading.board.targets if target.chip != reading.chip}
+    reached = [
+        (move, chip)
+        for move in failure.moves
+        if (chip := others.get(move.end)) and chip.color in (move.robot, Color.ANY)
+    ]
+    if any(
+        move is failure.moves[-1] and reading.chip_chances.get(chip, 0) >= _CONCEIVABLE
+        for move, chip in reached
+    ):
+        return False
+    return opening.chip_confidence >= (
+        SURE if reached else LIKELY * (failure.reason is Reason.DIRECT_ARRIVAL)
     )
-    needed = SURE if might_have_won else LIKELY if verdict.reason is Reason.DIRECT_ARRIVAL else 0.0
-    return opening.confidence >= SURE and opening.chip_confidence >= needed

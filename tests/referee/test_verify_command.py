@@ -166,17 +166,42 @@ def test_an_exported_try_past_the_limits_is_refused_unparsed(tmp_path, edit, cod
     assert refusal.value.code == code
 
 
-@pytest.mark.parametrize(("chance", "outcome"), [(0.35, "success"), (0.05, "unsure")])
-def test_the_way_that_was_shown_settles_a_doubtful_chip(verify, filmed, monkeypatch, chance, outcome):
+@pytest.mark.parametrize(
+    ("other_chance", "chance", "outcome"),
+    [(0.6, 0.35, "success"), (0.6, 0.05, "unsure"), (0.98, 0.01, "unsure"), (0.99, 0.0005, "failure")],
+)
+def test_the_way_that_was_shown_settles_a_doubtful_chip(
+    verify, filmed, monkeypatch, other_chance, chance, outcome
+):
     shown, _, video = filmed
 
     def misread(image, faces):
         reading = read_table(image, faces=faces)
         other = next(target.chip for target in sorted(reading.board.targets) if target.chip != reading.chip)
-        chances, confidence = {other: 0.6, reading.chip: chance}, {**reading.confidence, "chip": 0.6}
+        chances, confidence = (
+            {other: other_chance, reading.chip: chance},
+            {**reading.confidence, "chip": other_chance},
+        )
         return replace(reading, chip=other, chip_chances=chances, confidence=confidence)
 
     monkeypatch.setattr("vision.tracking.opening.read_table", misread)
+    assert verify(video, "--bid", shown.bid)[1]["verdict"] == outcome
+
+
+@pytest.mark.parametrize(("is_the_cheat", "outcome"), [(False, "failure"), (True, "unsure")])
+def test_a_way_through_a_wall_needs_a_sure_start_of_that_robot_alone(
+    verify, tmp_path, monkeypatch, is_the_cheat, outcome
+):
+    shown = random_demonstration(2, fault="through-wall", style="stepwise", disturbances=[], size=(960, 720))
+    cheat = shown.plan.steps[shown.plan.fault_move - 1].robot
+    doubtful = next(robot for robot in shown.puzzle.robots if (robot is cheat) == is_the_cheat)
+
+    def read_in_doubt(image, faces):
+        reading = read_table(image, faces=faces)
+        return replace(reading, confidence={**reading.confidence, doubtful: 0.7})
+
+    monkeypatch.setattr("vision.tracking.opening.read_table", read_in_doubt)
+    video = write_video(tmp_path / "wall.avi", [image for _, image in shown.frames()], 15)
     assert verify(video, "--bid", shown.bid)[1]["verdict"] == outcome
 
 

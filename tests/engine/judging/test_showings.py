@@ -107,6 +107,20 @@ def test_a_robot_that_is_shoved_and_put_right_has_not_moved(shoved_to, hidden):
     assert summaries(script) == [WON]
 
 
+@either_way
+def test_a_neighbour_that_is_shoved_as_far_as_it_could_slide_and_put_right_has_not_moved(hidden):
+    table = puzzle("red:C12 green:B4 yellow:P10", "red:J4", walls="C3S J4E")
+    script = Script(table, hidden=hidden).play("red C4, green A4, green B4, red J4")
+    assert summaries(script) == [WON]
+
+
+@either_way
+def test_a_pause_on_the_robot_s_own_start_is_no_putting_back(hidden):
+    table = puzzle(ROBOTS, "red:J4", walls="C3S J4E J4S J1E")
+    script = Script(table, hidden=hidden).play("red C16, blue P14").take("red").to("C12").wait(1)
+    assert script.to("C4", "J4").leave().verdict(4).outcome is Outcome.SUCCESS
+
+
 def test_nothing_is_reported_after_the_target_until_all_robots_have_been_back():
     script = Script(TABLE).play("red C4 J4, blue P14, red C12")
     assert summaries(script) == [WON]
