@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.judging import verdicts
 from engine.judging.history import History
-from engine.judging.hypothesis import Hypothesis, Timing
+from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
 from engine.judging.tolerances import (
     FAILURE_MARGIN,
@@ -31,9 +31,11 @@ class Assessment:
         self._accounts = [(hypothesis.cost, hypothesis.closed or hypothesis) for hypothesis in hypotheses]
         self._history, self._gaps = history, gaps
         self.best = self._accounts[0][1]
-        self.story, self._times = self.best.story, self.best.times
+        self.story, self._observations = self.best.story, self.best.observations
         self._confirmed = [
-            history.was_seen_on(move.robot, move.end, self._times[index].end, self._next_timing(index).end)
+            history.was_seen_on(
+                move.robot, move.end, self._observations[index].end, self._next_observation(index).end
+            )
             for index, move in enumerate(self.story.moves)
         ]
         """For each move, whether its robot was seen where it ends."""
@@ -80,7 +82,7 @@ class Assessment:
             count = min(count, doubted - 1)
         if self.story.may_end_in_shove and self._history.clear_seconds < LONG:
             count = min(count, len(self.moves) - 1)
-        unseen = sum(self._has_gap(timing.start, timing.end) for timing in self._times)
+        unseen = sum(self._has_gap(observed.start, observed.end) for observed in self._observations)
         return int(max(0, min(count, len(self.moves)) - unseen))
 
     def _next_moves(self, count: int) -> dict[Color, int]:
@@ -88,17 +90,19 @@ class Assessment:
         moves = self.story.moves
         return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
 
-    def _next_timing(self, index: int) -> Timing:
+    def _next_observation(self, index: int) -> Observation:
         """Of the next move of this move's robot."""
         later = self._next_moves(index + 1).get(self.story.moves[index].robot)
-        return Timing(math.inf, math.inf) if later is None else self._times[later]
+        return Observation(math.inf, math.inf) if later is None else self._observations[later]
 
     def _seen_moves(self) -> Iterator[Move]:
         """A move was seen if its robot was seen at both ends, and it or the hand on the way."""
         start_seen: dict[Color, bool] = {}
-        for move, timing, end_seen in zip(self.story.moves, self._times, self._confirmed, strict=True):
-            has_gap = any(start < timing.end and end > timing.start for start, end in self._gaps)
-            is_seen = timing.is_watched and end_seen and start_seen.get(move.robot, True) and not has_gap
+        for move, observed, end_seen in zip(
+            self.story.moves, self._observations, self._confirmed, strict=True
+        ):
+            has_gap = any(start < observed.end and end > observed.start for start, end in self._gaps)
+            is_seen = observed.is_watched and end_seen and start_seen.get(move.robot, True) and not has_gap
             yield move._replace(seen=move.seen and is_seen)
             start_seen[move.robot] = end_seen
 
@@ -124,24 +128,32 @@ class Assessment:
                 robot is not ruling.robot and self._hangs_on(robot)
             ):
                 yield index + 1
-        if any(not self._times[n].is_watched for robot, n in nexts.items() if robot is not ruling.robot):
+        if any(
+            not self._observations[n].is_watched for robot, n in nexts.items() if robot is not ruling.robot
+        ):
             yield count  # Another robot turns up elsewhere, and may have been moved before.
         for (robot, since), until in self._history.unseen_holds.items():
             # A robot and the hand on it were both hidden, and the story has it stay.
-            own = (timing for move, timing in zip(moves, self._times, strict=True) if move.robot is robot)
-            if not any(timing.start < until + MOMENT and timing.end > since for timing in own):
-                yield from (n for n, timing in enumerate(self._times[:count], 1) if timing.start > since)
+            own = (
+                observed
+                for move, observed in zip(moves, self._observations, strict=True)
+                if move.robot is robot
+            )
+            if not any(observed.start < until + MOMENT and observed.end > since for observed in own):
+                yield from (
+                    n for n, observed in enumerate(self._observations[:count], 1) if observed.start > since
+                )
 
     def _is_borne_out(self, index: int) -> bool:
         """Whether the robot or a slow hand was seen at a move's end.
 
         Before a long stop, the hand must also have gone just as far.
         """
-        move, (start, end, _, fits_hand) = self.story.moves[index], self._times[index]
+        move, (start, end, _, fits_hand) = self.story.moves[index], self._observations[index]
         if self._confirmed[index] or fits_hand:
             return True
         offsets = self._history.slow_hands_near(move.end, start, end + MOMENT)
-        if not 2 * MOMENT < self._next_timing(index).start - end < math.inf:
+        if not 2 * MOMENT < self._next_observation(index).start - end < math.inf:
             return bool(offsets)
         earlier = self._history.slow_hands_near(move.start, start - MOMENT, start + MOMENT)
         return any(abs(offset - other) < SAME_STROKE for offset in offsets for other in earlier)
@@ -151,34 +163,37 @@ class Assessment:
         if ruling.reason is Reason.GAVE_UP:
             return False
         moves, index = self.story.moves, ruling.number - 1
-        timing = self._times[index]
+        observed = self._observations[index]
         is_proved = ruling.reason is Reason.NOT_STRAIGHT and not moves[index].seen
-        has_known_ends = timing.fits_hand or (self._confirmed[index] and self._has_known_start(index))
-        if not (is_proved or (timing.is_watched and has_known_ends)):
+        has_known_ends = observed.fits_hand or (self._confirmed[index] and self._has_known_start(index))
+        if not (is_proved or (observed.is_watched and has_known_ends)):
             return True
         return not (ruling.reason in FAULTS_OF_ONE_ROBOT and self.moves[index].seen) and any(
-            self._history.last_seen_on(robot, moves[n].start) < timing.start and not self._times[n].fits_hand
+            self._history.last_seen_on(robot, moves[n].start) < observed.start
+            and not self._observations[n].fits_hand
             for robot, n in self._next_moves(ruling.number).items()
             if robot is not ruling.robot
         )
 
     def _has_known_start(self, index: int) -> bool:
         """Whether, shortly before a move, its robot was seen on its start or was seen to be taken there."""
-        move, (start, end, *_) = self.story.moves[index], self._times[index]
+        move, (start, end, *_) = self.story.moves[index], self._observations[index]
         own = (n for n in range(index) if self.story.moves[n].robot is move.robot)
         return self._history.was_seen_on(move.robot, move.start, start - LONG, end) or any(
-            self._times[n].is_watched and self._times[n].end > start - LONG and self._is_borne_out(n)
+            self._observations[n].is_watched
+            and self._observations[n].end > start - LONG
+            and self._is_borne_out(n)
             for n in list(own)[-1:]
         )
 
     def _fault_touches_gap(self, ruling: Ruling) -> bool:
         """Whether frames are missing from the move before the fault until its robot was seen again."""
-        times, index = self._times, ruling.number - 1
-        if not times:
+        observations, index = self._observations, ruling.number - 1
+        if not observations:
             return bool(self._gaps)
-        start = -math.inf if ruling.reason is Reason.DIRECT_ARRIVAL else times[max(index - 1, 0)].start
+        start = -math.inf if ruling.reason is Reason.DIRECT_ARRIVAL else observations[max(index - 1, 0)].start
         is_confirmed = ruling.reason is not Reason.GAVE_UP and self._confirmed[index]
-        return self._has_gap(start, times[index].end if is_confirmed else math.inf)
+        return self._has_gap(start, observations[index].end if is_confirmed else math.inf)
 
     def _hangs_on(self, robot: Color) -> bool:
         """Whether the verdict rests on a place where this robot was never seen."""

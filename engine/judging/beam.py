@@ -19,7 +19,8 @@ from engine.judging.tolerances import HIDDEN_FAULT_MARGIN
 
 # These bound the work.
 _WIDTH = 16  # Hypotheses.
-_RESERVED = 6  # Further places for those without a fault, and for those that are catching up.
+_RESERVED = 6  # Further places for those without a fault.
+_OUT_OF_REACH = HIDDEN_FAULT_MARGIN + 2  # By which one may trail another at the same scene.
 _LONGEST_STROKE = 60  # Frames.
 _RESTS_EACH = 4  # Of one hand or robot, from which a stroke may set off.
 _MOST_RESTS = 24  # Of all together.
@@ -64,14 +65,14 @@ class Beam:
 
     def _forks(self, arrivals: list[Rest]) -> list[Hypothesis]:
         made: list[Hypothesis] = []
-        frames, most = list(self._frames), self._kept[0].cost + DEPTH
+        frames, ceiling = list(self._frames), self._kept[0].cost + DEPTH
         for arrival in arrivals:
-            made += tumbles(self._kept, arrival.thing, frames[-_FALLING:])
+            made += tumbles(self._kept, arrival.mover, frames[-_FALLING:])
             for rest, frame, hypotheses in self._departures:
-                if len({rest.thing.robot, arrival.thing.robot} - {None}) < 2:
-                    forks = Forks(Stroke(rest, arrival, frames[frames.index(frame) :]), most)
+                if rest.may_lead_to(arrival):
+                    forks = Forks(Stroke(rest, arrival, frames[frames.index(frame) :]), ceiling)
                     made += forks.of(hypotheses)
-                    most = forks.most
+                    ceiling = forks.ceiling
         return made
 
     def _remember(self, rests: list[Rest], hypotheses: list[Hypothesis]) -> None:
@@ -80,7 +81,7 @@ class Beam:
         latest: dict[Hashable, _Departure] = {}
         counts: Counter[Hashable] = Counter()
         for departure in newest + [d for d in self._departures if d.frame is not self._frames[0]]:
-            rest, owner = departure.rest, departure.rest.thing.robot or departure.rest.track
+            rest, owner = departure.rest, departure.rest.mover.robot or departure.rest.track
             if (rest.track, rest.since) not in latest and counts[owner] < _RESTS_EACH:
                 latest[rest.track, rest.since] = departure
                 counts[owner] += 1
@@ -100,7 +101,7 @@ def _likeliest(hypotheses: list[Hypothesis], evidence: Evidence) -> list[Hypothe
         if has_room or (misfit and len(kept) < 2 * _WIDTH and hypothesis.frame_cost(evidence) < misfit):
             scene = story.position, lying and (lying.robot, cell_at(lying.place))
             # Hypotheses at the same scene pay alike from now on, so one that is far behind stays so.
-            if cost < scenes.setdefault(scene, cost) + HIDDEN_FAULT_MARGIN + 2:
+            if cost < scenes.setdefault(scene, cost) + _OUT_OF_REACH:
                 kept.setdefault(
                     (scene, story.state, hypothesis.is_paused, closed and closed.story.ending), hypothesis
                 )

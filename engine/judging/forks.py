@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine.judging import costs
 from engine.judging.courses import middle
 from engine.judging.evidence import Evidence
-from engine.judging.hypothesis import Hypothesis, Timing, standing_cost
+from engine.judging.hypothesis import Hypothesis, Observation, standing_cost
 from engine.judging.paths import PathFit, path_fit
-from engine.judging.rests import Thing
+from engine.judging.rests import Mover
 from engine.judging.strokes import Stroke
 from engine.judging.tolerances import AT_REST, NEXT_CELL, OFF_CENTRE
 from engine.judging.ways import Way, ways_to
@@ -20,11 +20,11 @@ _MOST_EARNED = 2.0  # By a stroke's end, which has a negative cost if it fits we
 
 
 class Forks:
-    """Of the hypotheses at a stroke's departure. None is made that costs more than `most`, which falls."""
+    """Forks the hypotheses at a stroke's departure. None is made above the `ceiling`, a cost that falls."""
 
-    def __init__(self, stroke: Stroke, most: float) -> None:
-        self._stroke, self.most = stroke, most
-        self._standing: dict[tuple[Color, complex, Thing | None], float] = {}
+    def __init__(self, stroke: Stroke, ceiling: float) -> None:
+        self._stroke, self.ceiling = stroke, ceiling
+        self._standing: dict[tuple[Color, complex, Mover | None], float] = {}
         self._open_ends: dict[complex, set[Cell]] = {}
         self._paths: dict[tuple[Color, tuple[complex, ...], bool], PathFit] = {}
 
@@ -39,7 +39,7 @@ class Forks:
         hurry = max(0.0, AT_REST - (last.time - max(parent.stopped_at, stroke.departure.since)))
         start_cost, grip = stroke.start_cost(robot, start, parent.grip)
         paid = parent.cost + start_cost + costs.MOVE + costs.HURRY * hurry + self._others_cost(parent, robot)
-        if paid - _MOST_EARNED > self.most:
+        if paid - _MOST_EARNED > self.ceiling:
             return
         if start not in self._open_ends:
             self._open_ends[start] = stroke.open_ends(start)
@@ -48,15 +48,18 @@ class Forks:
         }
         for cell in sorted(slide_ends | self._open_ends[start]):
             end_cost = stroke.end_cost(start, middle(cell), grip)
-            if paid + end_cost + costs.PAUSE * (cell not in slide_ends and not story.before_slip) > self.most:
+            if (
+                paid + end_cost + costs.PAUSE * (cell not in slide_ends and not story.before_slip)
+                > self.ceiling
+            ):
                 continue
             for way in ways_to(parent, robot, cell):
-                if (cost := paid + end_cost + way.cost) > self.most:
+                if (cost := paid + end_cost + way.cost) > self.ceiling:
                     continue
-                path = self._path(robot, way, self.most - cost)
-                if cost + path.cost <= self.most and (path.is_watched or not way.must_be_seen):
-                    self.most = min(self.most, cost + path.cost + DEPTH)
-                    timing = Timing(
+                path = self._path(robot, way, self.ceiling - cost)
+                if cost + path.cost <= self.ceiling and (path.is_watched or not way.must_be_seen):
+                    self.ceiling = min(self.ceiling, cost + path.cost + DEPTH)
+                    observed = Observation(
                         stroke.frames[0].time,
                         last.time,
                         path.is_watched,
@@ -68,10 +71,10 @@ class Forks:
                         is_paused=way.is_pause,
                         has_put_back=way.is_put_back,
                     )
-                    yield fork.after_move(way.story(), robot, timing, last)
+                    yield fork.after_move(way.story(), robot, observed, last)
 
     def _others_cost(self, parent: Hypothesis, moving: Color) -> float:
-        """Of the robots that stand through the stroke."""
+        """The cost of the robots that stand through the stroke."""
         total = 0.0
         for robot, place in parent.story.places.items():
             if robot is not moving:
@@ -81,23 +84,23 @@ class Forks:
                 total += self._standing[key]
         return total
 
-    def _path(self, robot: Color, way: Way, most: float) -> PathFit:
+    def _path(self, robot: Color, way: Way, ceiling: float) -> PathFit:
         """The cheapest hypothesis asks first, so a path that is too dear for it is so for nearly all."""
         key = robot, way.corners, way.is_carry
         if key not in self._paths:
-            self._paths[key] = path_fit(self._stroke, *key, most + costs.PAUSE)
+            self._paths[key] = path_fit(self._stroke, *key, ceiling + costs.PAUSE)
         return self._paths[key]
 
 
-def tumbles(parents: Iterable[Hypothesis], thing: Thing, frames: Sequence[Evidence]) -> Iterator[Hypothesis]:
-    """For a robot that has come to rest beside its cell. It was already falling in `frames`."""
-    if not (robot := thing.robot):
+def tumbles(parents: Iterable[Hypothesis], mover: Mover, frames: Sequence[Evidence]) -> Iterator[Hypothesis]:
+    """Forks for a robot that has come to rest beside its cell. It was already falling in `frames`."""
+    if not (robot := mover.robot):
         return
     for parent in parents:
         place = parent.story.places[robot]
-        if OFF_CENTRE < abs(place - thing.place) < NEXT_CELL:
+        if OFF_CENTRE < abs(place - mover.place) < NEXT_CELL:
             paid, due = (
                 sum(standing_cost(robot, place, lying, frame) for frame in frames)
-                for lying in (parent.lying, thing)
+                for lying in (parent.lying, mover)
             )
-            yield parent._replace(cost=parent.cost + costs.TUMBLE + due - paid, lying=thing)
+            yield parent._replace(cost=parent.cost + costs.TUMBLE + due - paid, lying=mover)

@@ -9,10 +9,11 @@ from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.markers import Markers
 from engine.judging.sighting import EVERYWHERE
-from engine.judging.tolerances import GRIP_REACH, JITTER, MOMENT, NEXT_CELL, SAME_CELL, SLOW
+from engine.judging.tolerances import GRIP_REACH, JITTER, MOMENT, NEXT_CELL, SLOW
 from engine.pieces import Cell, Color, Robots
 
 _ARM_CELLS = 6  # Newly covered cells that mean an arm.
+_ON_CELL = 0.65  # Cells from the middle, along x and y, within which a robot stands on a cell.
 _REMEMBERED = 1000  # Frames: a minute of play.
 
 
@@ -48,7 +49,7 @@ class History:
         is_covered = (evidence.covered ^ self._always_covered).bit_count() >= _ARM_CELLS
         evidence.shows_arm = bool(evidence.hands) or is_covered or evidence.is_blind
         self.clear_seconds = 0.0 if evidence.shows_arm else self.clear_seconds + evidence.seconds
-        self._markers.mend(evidence)
+        self._markers.correct(evidence)
         if any(evidence.is_away(robot, middle(cell)) for robot, cell in self._homes.items()):
             self.robot_away_at = evidence.time
         evidence.robot_away_at = self.robot_away_at
@@ -69,7 +70,7 @@ class History:
         """Whether the robot was seen at rest there for this long, and no hand can have taken it since."""
         gaps = (place - middle(cell) for place in self._places[robot])
         return (
-            any(max(abs(gap.real), abs(gap.imag)) <= SAME_CELL + 0.05 for gap in gaps)
+            any(max(abs(gap.real), abs(gap.imag)) <= _ON_CELL for gap in gaps)
             and self._seen_at[robot] >= self.unwatched_at[robot]
             and not self._seen_at[robot] - self._arrived_at[robot] < seconds
         )

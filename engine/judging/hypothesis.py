@@ -8,14 +8,14 @@ from typing import NamedTuple
 from engine.judging import costs
 from engine.judging.courses import middle
 from engine.judging.evidence import Evidence
-from engine.judging.rests import Thing
+from engine.judging.rests import Mover
 from engine.judging.story import Story
 from engine.judging.strokes import Grip
 from engine.moves import Reason
 from engine.pieces import Color
 
 
-class Timing(NamedTuple):
+class Observation(NamedTuple):
     """When a move was made, and how well it was seen."""
 
     start: float
@@ -29,14 +29,14 @@ class Timing(NamedTuple):
 class Hypothesis(NamedTuple):
     cost: float
     story: Story
-    times: tuple[Timing, ...] = ()
+    observations: tuple[Observation, ...] = ()
     stopped_at: float = -math.inf
     grip: Grip = Grip()
     is_paused: bool = False
     """Whether the last move has stopped short, and its robot is still held."""
     has_put_back: bool = False
     """Whether a robot has just been carried to its start."""
-    lying: Thing | None = None
+    lying: Mover | None = None
     """A robot that was shoved or knocked over, and may show beside its cell."""
     closed: Hypothesis | None = None
     """This hypothesis as it was when all robots got back, until the judge has reported that."""
@@ -60,16 +60,16 @@ class Hypothesis(NamedTuple):
     def let_go(self) -> Hypothesis:
         return self._replace(cost=self.cost + self.letting_go_cost, is_paused=False)
 
-    def after_move(self, story: Story, robot: Color, timing: Timing, evidence: Evidence) -> Hypothesis:
+    def after_move(self, story: Story, robot: Color, observed: Observation, evidence: Evidence) -> Hypothesis:
         old, new = self.story.moves, story.moves
         same = min(len(old), len(new))
         if same and old[same - 1][:4] != new[same - 1][:4]:  # A slide was finished.
             same -= 1
-            timing = timing._replace(start=self.times[same].start)
+            observed = observed._replace(start=self.observations[same].start)
         after = self._replace(
             story=story,
-            times=self.times[:same] + (timing,) * (len(new) - same),
-            stopped_at=timing.end,
+            observations=self.observations[:same] + (observed,) * (len(new) - same),
+            stopped_at=observed.end,
             lying=None if self.lying and self.lying.robot is robot else self.lying,
         )
         is_over = story.ruling and story.is_all_home and not story.before_slip
@@ -78,9 +78,11 @@ class Hypothesis(NamedTuple):
     def put_back(self, evidence: Evidence) -> Hypothesis:
         """All robots are back, and the next showing may begin. One that nobody saw is forgotten."""
         is_reported = self.story.ruling is not None and self.story.ruling.reason is Reason.NOT_SEEN
-        was_seen = self.times and evidence.robot_away_at >= self.times[0].start
+        was_seen = self.observations and evidence.robot_away_at >= self.observations[0].start
         story = self.story.given_up()
-        ended = self._replace(story=story, times=self.times[: len(story.moves)], stopped_at=evidence.time)
+        ended = self._replace(
+            story=story, observations=self.observations[: len(story.moves)], stopped_at=evidence.time
+        )
         closed = self.closed or (ended if was_seen and not is_reported else None)
         return self.started_again()._replace(closed=closed)
 
@@ -89,7 +91,7 @@ class Hypothesis(NamedTuple):
         return Hypothesis(self.cost, Story.begin(attempt.puzzle, attempt.rules), stopped_at=self.stopped_at)
 
 
-def standing_cost(robot: Color, place: complex, lying: Thing | None, evidence: Evidence) -> float:
+def standing_cost(robot: Color, place: complex, lying: Mover | None, evidence: Evidence) -> float:
     cost = evidence.standing_cost(robot, place)
     if cost and lying and lying.robot is robot:
         frame = costs.TUMBLED_FRAME if evidence.shows_arm else costs.LEFT_LYING_FRAME

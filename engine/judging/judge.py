@@ -151,7 +151,7 @@ class ShowingJudge:
     def _has_begun(self, close: list[Hypothesis], is_settled: bool) -> bool:
         """Whether a robot has surely left its cell."""
         best = self._best.closed or self._best
-        if not best.times or self._history.robot_away_at < best.times[0].start:
+        if not best.observations or self._history.robot_away_at < best.observations[0].start:
             return False
         return is_settled or all(hypothesis.story.moves or hypothesis.closed for hypothesis in close)
 
@@ -160,14 +160,14 @@ class ShowingJudge:
 
     def _with_moves(self, assessment: Assessment, count: int) -> Showing:
         """The open showing, or a new one, with the first `count` moves of the best hypothesis."""
-        showing, times, moves = self._showing, assessment.best.times, assessment.moves[:count]
+        showing, observations, moves = self._showing, assessment.best.observations, assessment.moves[:count]
         if showing is None:
             self._count += 1
-            showing = Showing(f"{self._name}-{self._count}", times[0].start, times[0].start)
+            showing = Showing(f"{self._name}-{self._count}", observations[0].start, observations[0].start)
         if moves == showing.moves:
             return showing
-        moved_at = times[count - 1].end if count else showing.begun_at
-        side = agreed_side(list(mover_sides(moves, times, self._history.frames)))
+        moved_at = observations[count - 1].end if count else showing.begun_at
+        side = agreed_side(list(mover_sides(moves, observations, self._history.frames)))
         return replace(showing, moves=moves, moved_at=moved_at, side=side)
 
     def _updated(self, is_settled: bool, is_last: bool, broken_off: bool) -> Showing:
@@ -241,8 +241,8 @@ class ShowingJudge:
 
 def _after_report(hypothesis: Hypothesis, ended_at: float) -> Hypothesis:
     """Once the showing that ended at this time has been reported."""
-    story, times = hypothesis.story, hypothesis.times
-    if hypothesis.closed or not times or times[0].start >= ended_at:
+    story, observations = hypothesis.story, hypothesis.observations
+    if hypothesis.closed or not observations or observations[0].start >= ended_at:
         return hypothesis._replace(closed=None)
     if story.is_all_home:
         return hypothesis.started_again()

@@ -13,7 +13,7 @@ from engine.judging import costs
 from engine.judging.courses import Course
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
-from engine.judging.hypothesis import Hypothesis, Timing
+from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import Story
 from engine.judging.tolerances import INSTANT
 from engine.moves import Attempt, Reason, Slide
@@ -35,21 +35,25 @@ def found(hypotheses: list[Hypothesis], evidence: Evidence, history: History) ->
             if not cell or cell == start or not story.is_free(robot, cell):
                 continue
             if history.stands_on(robot, cell, evidence.seconds / 2):
-                moved_at = parent.times[story.latest[robot]].end if robot in story.latest else -math.inf
+                moved_at = (
+                    parent.observations[story.latest[robot]].end if robot in story.latest else -math.inf
+                )
                 lost_at = max(moved_at, history.last_seen_on(robot, start), evidence.time - _LONGEST_LOSS)
-                timing = Timing(lost_at, evidence.time)
-                moves, after = _fill(story, robot, cell, timing, history)
+                observed = Observation(lost_at, evidence.time)
+                moves, after = _fill(story, robot, cell, observed, history)
                 lost = parent._replace(cost=parent.cost + costs.LOST + costs.LOST_MOVE * moves).let_go()
-                yield lost.after_move(after, robot, timing, evidence)
+                yield lost.after_move(after, robot, observed, evidence)
 
 
-def _fill(story: Story, robot: Color, cell: Cell, timing: Timing, history: History) -> tuple[int, Story]:
+def _fill(
+    story: Story, robot: Color, cell: Cell, observed: Observation, history: History
+) -> tuple[int, Story]:
     """The number of moves to pay for, and the story with them."""
     start = story.attempt.robots[robot]
-    possible = 1 + (timing.end - timing.start) // INSTANT
+    possible = 1 + (observed.end - observed.start) // INSTANT
     slides = _fewest_slides(story, robot, cell, int(min(possible, _LONGEST_FILL)))
     alone = all(
-        history.unwatched_at[other] <= timing.start and history.stands_on(other, at, 0.0)
+        history.unwatched_at[other] <= observed.start and history.stands_on(other, at, 0.0)
         for other, at in story.attempt.robots.items()
         if other is not robot
     )
@@ -65,7 +69,7 @@ def _fill(story: Story, robot: Color, cell: Cell, timing: Timing, history: Histo
     # The fifth robot is the one that something else may be taken for.
     is_certain = alone and is_far and robot is not Color.BLACK
     # If it was never seen on that start, it may have set off from elsewhere.
-    is_certain &= history.last_seen_on(robot, start) >= timing.start
+    is_certain &= history.last_seen_on(robot, start) >= observed.start
     if is_certain and possible <= _LONGEST_FILL:
         return _DEAREST_FILL, story.displaced(robot, cell, Reason.NOT_STRAIGHT)
     return _DEAREST_FILL, story.displaced(robot, cell, None)

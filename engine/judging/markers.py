@@ -18,7 +18,7 @@ class Markers:
         self._paid: dict[Color, dict[complex, float]] = {robot: {} for robot in robots}
         """What each detection that may be a marker has cost as a stray."""
 
-    def mend(self, evidence: Evidence) -> None:
+    def correct(self, evidence: Evidence) -> None:
         for robot, home in self._homes.items():
             self._remove_bare(robot, home, evidence)
             self._excuse_dropped(robot, evidence)

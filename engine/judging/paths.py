@@ -27,12 +27,12 @@ class PathFit(NamedTuple):
 
 
 def path_fit(
-    stroke: Stroke, robot: Color, corners: Sequence[complex], is_carry: bool, most: float
+    stroke: Stroke, robot: Color, corners: Sequence[complex], is_carry: bool, ceiling: float
 ) -> PathFit:
-    """The cost is infinite if it is above `most`."""
+    """The cost is infinite if it is above `ceiling`."""
     legs = [(start, end - start) for start, end in pairwise(corners)]
     ends = (stroke.departure, corners[0]), (stroke.arrival, corners[-1])
-    offsets = [rest.thing.place - corner for rest, corner in ends if rest.shows_hand] or [0j]
+    offsets = [rest.mover.place - corner for rest, corner in ends if rest.shows_hand] or [0j]
     slack = _CARRY_SLACK if is_carry else _SLIDE_SLACK
     total, excused, unseen_seconds = stroke.frames[-1].standing_cost(robot, corners[-1]), 0.0, 0.0
     for number, frame in enumerate(stroke.frames[1:-1], 1):
@@ -51,7 +51,7 @@ def path_fit(
                 cost, is_seen = own, True
         total += cost + frame.stray_cost(robot)
         unseen_seconds += frame.seconds * (not is_seen)
-        if total > most:
+        if total > ceiling:
             return PathFit(math.inf, False)
     may_be_slides = is_carry and any(map(_may_hide_turn, stroke.frames[1:]))
     has_both_ends = stroke.departure.is_seen and stroke.arrival.is_seen

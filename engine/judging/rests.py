@@ -17,7 +17,9 @@ _SWERVE = 2.4  # Cells a frame by which a thing may leave its course.
 _MOMENTUM = 0.7  # The share of its last step that it is expected to make again.
 
 
-class Thing(NamedTuple):
+class Mover(NamedTuple):
+    """A hand or a robot, where one frame shows it."""
+
     robot: Color | None
     """None for a hand."""
     place: complex
@@ -26,7 +28,7 @@ class Thing(NamedTuple):
 
 class Rest(NamedTuple):
     track: int
-    thing: Thing
+    mover: Mover
     speed: float
     """In cells to a standard frame."""
     since: float
@@ -36,12 +38,16 @@ class Rest(NamedTuple):
 
     @property
     def shows_hand(self) -> bool:
-        return self.is_seen and self.thing.robot is None
+        return self.is_seen and self.mover.robot is None
+
+    def may_lead_to(self, arrival: Rest) -> bool:
+        """One stroke cannot take one robot and set down another."""
+        return len({self.mover.robot, arrival.mover.robot} - {None}) < 2
 
 
 class _Track(NamedTuple):
     number: int
-    thing: Thing
+    mover: Mover
     step: complex | None = None
     speed: float = math.inf
     is_slowing: bool = True
@@ -59,25 +65,25 @@ class Rests:
 
     def before(self, evidence: Evidence) -> list[Rest]:
         """The rests of the frame before this one. Give it every frame."""
-        things = [Thing(None, hand.place, hand.whole) for hand in evidence.hands]
-        things += [Thing(robot, found.place) for robot, own in evidence.candidates.items() for found in own]
+        movers = [Mover(None, hand.place, hand.whole) for hand in evidence.hands]
+        movers += [Mover(robot, found.place) for robot, own in evidence.candidates.items() for found in own]
         rests, tracks, out_of_sight, self._vanished = [], [], self._vanished, []
-        for old, thing in _matched(self._tracks, things, evidence.weight):
-            step = thing.place - old.thing.place if thing else None
+        for old, mover in _matched(self._tracks, movers, evidence.weight):
+            step = mover.place - old.mover.place if mover else None
             speed = math.inf if step is None else max(_STILL_SPEED, abs(step) / evidence.weight)
             rest = old.rest
             if _is_resting(old, step, speed):
-                if rest is None or abs(old.thing.place - rest.thing.place) > _SAME_REST:
-                    rest = Rest(old.number, old.thing, min(old.speed, speed), self._time)
-                rests.append(rest._replace(thing=old.thing))
-            if thing:
-                things.remove(thing)
-                tracks.append(_Track(old.number, thing, step, speed, speed <= old.speed, rest))
+                if rest is None or abs(old.mover.place - rest.mover.place) > _SAME_REST:
+                    rest = Rest(old.number, old.mover, min(old.speed, speed), self._time)
+                rests.append(rest._replace(mover=old.mover))
+            if mover:
+                movers.remove(mover)
+                tracks.append(_Track(old.number, mover, step, speed, speed <= old.speed, rest))
             else:
                 self._vanished.append(old)
-        appeared = [_Track(next(self._numbers), thing) for thing in things]
-        hands = (track for track in out_of_sight + appeared if track.thing.robot is None)
-        rests += [Rest(hand.number, hand.thing, 0.0, self._time, is_seen=False) for hand in hands]
+        appeared = [_Track(next(self._numbers), mover) for mover in movers]
+        hands = (track for track in out_of_sight + appeared if track.mover.robot is None)
+        rests += [Rest(hand.number, hand.mover, 0.0, self._time, is_seen=False) for hand in hands]
         self._tracks, self._time = tracks + appeared, evidence.time
         return rests
 
@@ -93,17 +99,17 @@ def _is_resting(track: _Track, step: complex | None, speed: float) -> bool:
 
 
 def _matched(
-    tracks: list[_Track], things: list[Thing], frames: float
-) -> Iterator[tuple[_Track, Thing | None]]:
+    tracks: list[_Track], movers: list[Mover], frames: float
+) -> Iterator[tuple[_Track, Mover | None]]:
     """Each track with the thing that carries it on. The nearest pairs are made first."""
     pairs = []
     for old, track in enumerate(tracks):
-        expected = track.thing.place + _MOMENTUM * (track.step or 0)
+        expected = track.mover.place + _MOMENTUM * (track.step or 0)
         reach = frames * (TOP_SPEED if track.step is None else _SWERVE)
-        for new, thing in enumerate(things):
-            if thing.robot is track.thing.robot and (distance := abs(thing.place - expected)) < reach:
+        for new, mover in enumerate(movers):
+            if mover.robot is track.mover.robot and (distance := abs(mover.place - expected)) < reach:
                 pairs.append((distance, old, new))
-    olds, news = dict(enumerate(tracks)), dict(enumerate(things))
+    olds, news = dict(enumerate(tracks)), dict(enumerate(movers))
     for _, old, new in sorted(pairs):
         if old in olds and new in news:
             yield olds.pop(old), news.pop(new)

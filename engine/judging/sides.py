@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.judging.courses import middle
 from engine.judging.evidence import Evidence
-from engine.judging.hypothesis import Timing
+from engine.judging.hypothesis import Observation
 from engine.moves import Move
 
 _SAME_SIDE = 60.0
@@ -19,11 +19,11 @@ _MOST_SAMPLES = 40
 
 
 def mover_sides(
-    moves: Sequence[Move], times: Sequence[Timing], frames: Iterable[Evidence]
+    moves: Sequence[Move], observations: Sequence[Observation], frames: Iterable[Evidence]
 ) -> Iterator[float]:
     """The side of the hand at the robot, in each frame of each move."""
     for frame in frames:
-        for move, (start, end, *_) in zip(moves, times, strict=False):
+        for move, (start, end, *_) in zip(moves, observations, strict=False):
             if start <= frame.time <= end and start < end:
                 share = (frame.time - start) / (end - start)
                 hand = frame.hand_near(middle(move.start) * (1 - share) + middle(move.end) * share)

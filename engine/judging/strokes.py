@@ -21,6 +21,7 @@ _PART_VARIANCE = 0.15  # More for a hand that is partly hidden.
 _ARM_LENGTH = 10.0  # Cells of a move over which the hand turns by a radian, and the grip with it.
 _FREEDOM = 5  # The degrees of Student's t, since hands are now and then badly measured.
 _RISING = 0.3  # The likelihood of where an empty hand seems to go if it only rises or sinks.
+_RISING_VARIANCE = 0.03
 _ANYWHERE = 0.012  # Its least likelihood, which bounds what one stroke can prove.
 
 _HIDDEN_REACH = 5.0  # Cells from where a hand goes out of sight to where it may rest.
@@ -45,44 +46,44 @@ class Stroke:
 
     def __init__(self, departure: Rest, arrival: Rest, frames: Sequence[Evidence]) -> None:
         self.departure, self.arrival, self.frames = departure, arrival, frames
-        self.shift = arrival.thing.place - departure.thing.place
+        self.shift = arrival.mover.place - departure.mover.place
         self.is_of_one_hand = departure.track == arrival.track and departure.shows_hand and arrival.shows_hand
+        self._robot = departure.mover.robot or arrival.mover.robot
         self._farthest = TOP_SPEED * (frames[-1].time - frames[0].time) / FRAME
         self._cost = _haste_cost(departure, frames[0]) + _haste_cost(arrival, frames[-1])
         self._cost += costs.UNSEEN_REST * (2 - departure.is_seen - arrival.is_seen)
-        if departure.thing.robot or arrival.thing.robot:
-            self._cost += costs.NO_HAND_AT_START * bool(departure.thing.robot)
-            self._cost += costs.NO_HAND_AT_END * bool(arrival.thing.robot)
+        if self._robot:
+            self._cost += costs.NO_HAND_AT_START * bool(departure.mover.robot)
+            self._cost += costs.NO_HAND_AT_END * bool(arrival.mover.robot)
         elif self.is_of_one_hand:
-            self._cost += math.log(_likelihood_if_empty(self.shift, frames[-1].lean(arrival.thing.place)))
+            self._cost += math.log(_likelihood_if_empty(self.shift, frames[-1].lean(arrival.mover.place)))
         elif departure.track != arrival.track and (departure.is_seen or arrival.is_seen):
             self._cost += costs.OTHER_HAND
 
     def may_take(self, robot: Color, start: complex) -> bool:
-        is_named = {self.departure.thing.robot, self.arrival.thing.robot} <= {None, robot}
-        return is_named and _reaches(self.departure, start, self.frames[0])
+        return self._robot in (None, robot) and _reaches(self.departure, start, self.frames[0])
 
     def may_set_down(self, start: complex, end: complex) -> bool:
         return 0 < abs(end - start) <= self._farthest and _reaches(self.arrival, end, self.frames[-1])
 
     def fits_hand(self, start: complex, end: complex) -> bool:
-        is_whole = self.departure.thing.is_whole and self.arrival.thing.is_whole
+        is_whole = self.departure.mover.is_whole and self.arrival.mover.is_whole
         return self.is_of_one_hand and is_whole and abs(self.shift - (end - start)) < SAME_STROKE
 
     def open_ends(self, start: complex) -> set[Cell]:
         """The cells on which the robot may be set down, whether or not a slide ends there."""
-        place, spread = self.arrival.thing.place, 1 if self.arrival.shows_hand else 1 / 3
+        place, spread = self.arrival.mover.place, 1 if self.arrival.shows_hand else 1 / 3
         places = [place + step * spread for step in _AROUND] * self.arrival.is_seen
         places += [start + self.shift + step / 3 for step in _AROUND] * self.is_of_one_hand
         return {cell for cell in map(cell_at, places) if self.may_set_down(start, middle(cell))}
 
     def start_cost(self, robot: Color, start: complex, grip: Grip) -> tuple[float, Grip]:
-        """And the grip with which the robot sets off."""
+        """The cost of taking the robot, and the grip with which it sets off."""
         if not self.departure.shows_hand:
             return self._cost, Grip(variance=grip.variance)
-        offset = self.departure.thing.place - start
-        fresh = max(0.0, costs.GRAB + _unlikeliness(offset, grip.variance + self._noise(self.departure)))
-        kept = _surprise(offset - grip.offset, 2 * _STROKE_VARIANCE) if grip.robot is robot else math.inf
+        offset = self.departure.mover.place - start
+        fresh = max(0.0, costs.GRAB + _gap_cost(offset, grip.variance + self._noise(self.departure)))
+        kept = _excess_cost(offset - grip.offset, 2 * _STROKE_VARIANCE) if grip.robot is robot else math.inf
         if kept <= max(fresh, costs.GRAB):
             return self._cost + kept, grip._replace(offset=offset)
         return self._cost + fresh, grip.seen_at(robot, offset)
@@ -90,27 +91,27 @@ class Stroke:
     def end_cost(self, start: complex, end: complex, grip: Grip) -> float:
         if not self.arrival.shows_hand:
             return 0.0
-        offset, noise = self.arrival.thing.place - end, self._noise(self.arrival)
+        offset, noise = self.arrival.mover.place - end, self._noise(self.arrival)
         if not self.is_of_one_hand:
-            return _surprise(offset, grip.variance + noise)
+            return _excess_cost(offset, grip.variance + noise)
         noise += self._noise(self.departure) + _STROKE_VARIANCE
         noise += grip.variance * abs((end - start) / _ARM_LENGTH) ** 2
         # An offset that is small beside the noise is mostly noise itself, and does not last.
-        return _unlikeliness(offset - grip.offset * grip.variance / (grip.variance + noise / 2), noise)
+        return _gap_cost(offset - grip.offset * grip.variance / (grip.variance + noise / 2), noise)
 
     def grip_at(self, robot: Color, end: complex, grip: Grip) -> Grip:
-        offset = self.arrival.thing.place - end
+        offset = self.arrival.mover.place - end
         return grip.seen_at(robot, offset) if self.arrival.shows_hand else Grip(variance=grip.variance)
 
     def _noise(self, rest: Rest) -> float:
-        return (rest.speed * self.frames[-1].weight / 2) ** 2 + _PART_VARIANCE * (not rest.thing.is_whole)
+        return (rest.speed * self.frames[-1].weight / 2) ** 2 + _PART_VARIANCE * (not rest.mover.is_whole)
 
 
 def _reaches(rest: Rest, place: complex, frame: Evidence) -> bool:
-    distance = abs(rest.thing.place - place)
+    distance = abs(rest.mover.place - place)
     if not rest.is_seen:
         return distance < _HIDDEN_REACH and frame.covers(place)
-    return distance < (NEXT_CELL if rest.thing.robot else HAND_REACH)
+    return distance < (NEXT_CELL if rest.mover.robot else HAND_REACH)
 
 
 def _haste_cost(rest: Rest, frame: Evidence) -> float:
@@ -119,21 +120,18 @@ def _haste_cost(rest: Rest, frame: Evidence) -> float:
     return costs.HASTE * min(1.0, max(0.0, (speed - STILL) / (FAST - STILL)))
 
 
-def _surprise(gap: complex, variance: float) -> float:
+def _excess_cost(gap: complex, variance: float) -> float:
     """By how much this gap is unlikelier than none."""
     return (_FREEDOM / 2 + 1) * math.log1p(abs(gap) ** 2 / (_FREEDOM * variance))
 
 
-def _unlikeliness(gap: complex, variance: float) -> float:
-    return _surprise(gap, variance) + math.log(math.tau * variance)
+def _gap_cost(gap: complex, variance: float) -> float:
+    """The negative logarithm of its density."""
+    return _excess_cost(gap, variance) + math.log(math.tau * variance)
 
 
 def _likelihood_if_empty(shift: complex, lean: complex) -> float:
     """The hand wanders, mostly not far, or it only rises or sinks."""
     wandering = (1 + abs(shift / NEXT_CELL) ** 2) ** -1.5 / (math.tau * NEXT_CELL**2)
     rise = min(max((shift / lean).real, -LIFT), LIFT) if lean else 0.0
-    return (
-        _ANYWHERE
-        + wandering
-        + _RISING * math.exp(-0.5 * abs(shift - rise * lean) ** 2 / _LEAST_GRIP_VARIANCE)
-    )
+    return _ANYWHERE + wandering + _RISING * math.exp(-0.5 * abs(shift - rise * lean) ** 2 / _RISING_VARIANCE)
