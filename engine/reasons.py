@@ -28,6 +28,15 @@ def over_bid(moves: Sequence[Move], bid: int) -> Verdict:
     return Verdict(Outcome.FAILURE, Reason.OVER_BID, message, tuple(moves), moves[number - 1].end, number)
 
 
+def no_way_fits(moves: Sequence[Move], bid: int) -> Verdict:
+    message = say_count(
+        "The bid was {count} move, and no legal move fits where the robots were seen.",
+        "The bid was {count} moves, and no legal way that short fits where the robots were seen.",
+        bid,
+    )
+    return Verdict(Outcome.FAILURE, Reason.OVER_BID, message, tuple(moves), moves[-1].end, len(moves))
+
+
 def gave_up(moves: Sequence[Move]) -> Verdict:
     message = say("The try ended before the target was reached.")
     return Verdict(Outcome.FAILURE, Reason.GAVE_UP, message, tuple(moves))

@@ -37,7 +37,7 @@ class Showing:
     verdict: Verdict | None = None
     """As if the bid had no limit: the arrival, the first fault, giving up, or unsure. None while open."""
     spent: int = 0
-    """The number of moves that were surely made without reaching the target. A bid up to this is lost."""
+    """So many moves surely did not reach the target, or could not have. A bid up to this is lost."""
     end: End | None = None
     ended_at: float | None = None
     side: float | None = None
@@ -89,6 +89,8 @@ def _within_bid(showing: Showing, puzzle: Puzzle, bid: int | None) -> Verdict | 
         return verdict
     if verdict and verdict.outcome is Outcome.SUCCESS:
         return verdict if len(verdict.moves) <= bid else reasons.over_bid(verdict.moves, bid)
+    if showing.end is End.TARGET and not is_failure and showing.spent >= max(bid, len(showing.moves)):
+        return reasons.no_way_fits(showing.moves, bid)
     if showing.spent < bid or len(showing.moves) < bid:
         return verdict
     moves = showing.moves[:bid]

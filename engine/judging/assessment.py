@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from engine.judging import verdicts
+from engine.judging.fewest_moves import fewest_moves
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling, Story
@@ -18,7 +20,7 @@ from engine.judging.tolerances import (
     SUCCESS_MARGIN,
 )
 from engine.moves import Move, Reason
-from engine.pieces import Color
+from engine.pieces import Cell, Color
 from engine.verdict import Verdict
 
 
@@ -83,7 +85,30 @@ class Assessment:
         if self.story.may_end_in_shove and self._history.clear_seconds < LONG:
             count = min(count, len(self.moves) - 1)
         unseen = sum(self._has_gap(observed.start, observed.end) for observed in self._observations)
-        return int(max(0, min(count, len(self.moves)) - unseen))
+        return int(max(0, min(count, len(self.moves)) - unseen, self._moves_needed() - 1))
+
+    def _moves_needed(self) -> int:
+        """To reach the target by way of the stops that were seen, if no close story says how it was done."""
+        story, attempt = self.story, self.story.attempt
+        is_told = any(isinstance(close.ending, int) for close in (story, *self.rivals()))
+        if is_told or self._gaps or not story.is_on_target:
+            return 0
+        return fewest_moves(Story.begin(attempt.puzzle, attempt.rules), self._sure_stops())
+
+    def _sure_stops(self) -> Iterator[tuple[Color, Cell]]:
+        """Where each robot was left before another was moved, as far as that is beyond doubt."""
+        moves, places = self.story.moves, dict(self.story.attempt.puzzle.robots)
+        for robot, run in groupby(range(len(moves)), lambda index: moves[index].robot):
+            *_, index = run
+            left, cell, observed = places[robot], moves[index].end, self._observations[index]
+            # A robot on the next cell may only have fallen, and one that is still on its start is another.
+            is_far = math.dist(left, cell) >= 2 and self._history.last_seen_on(robot, left) < observed.end
+            until = observed.start - MOMENT if observed.fits_hand else observed.end
+            is_sure = self._confirmed[index] and (observed.fits_hand or is_far)
+            if not is_sure or self._others_may_have_moved(index, until):
+                return
+            places[robot] = cell
+            yield robot, cell
 
     def _next_moves(self, count: int) -> dict[Color, int]:
         """The index of each robot's first move after so many."""
@@ -145,12 +170,12 @@ class Assessment:
                 )
 
     def _is_borne_out(self, index: int) -> bool:
-        """Whether the robot or a slow hand was seen at a move's end.
+        """Whether a move's end is known, or a slow hand was seen there.
 
         Before a long stop, the hand must also have gone just as far.
         """
         move, (start, end, _, fits_hand) = self.story.moves[index], self._observations[index]
-        if self._confirmed[index] or fits_hand:
+        if fits_hand or self._has_known_end(index):
             return True
         offsets = self._history.slow_hands_near(move.end, start, end + MOMENT)
         if not 2 * MOMENT < self._next_observation(index).start - end < math.inf:
@@ -165,14 +190,26 @@ class Assessment:
         moves, index = self.story.moves, ruling.number - 1
         observed = self._observations[index]
         is_proved = ruling.reason is Reason.NOT_STRAIGHT and not moves[index].seen
-        has_known_ends = observed.fits_hand or (self._confirmed[index] and self._has_known_start(index))
+        has_known_ends = observed.fits_hand or (self._has_known_end(index) and self._has_known_start(index))
         if not (is_proved or (observed.is_watched and has_known_ends)):
             return True
-        return not (ruling.reason in FAULTS_OF_ONE_ROBOT and self.moves[index].seen) and any(
-            self._history.last_seen_on(robot, moves[n].start) < observed.start
-            and not self._observations[n].fits_hand
-            for robot, n in self._next_moves(ruling.number).items()
-            if robot is not ruling.robot
+        stands_alone = ruling.reason in FAULTS_OF_ONE_ROBOT and self.moves[index].seen
+        return not stands_alone and self._others_may_have_moved(index, observed.start)
+
+    def _others_may_have_moved(self, index: int, time: float) -> bool:
+        """Whether another robot, which the story moves after this move, may have been moved by this time."""
+        moves = self.story.moves
+        return any(
+            self._history.last_seen_on(robot, moves[n].start) < time and not self._observations[n].fits_hand
+            for robot, n in self._next_moves(index + 1).items()
+            if robot is not moves[index].robot
+        )
+
+    def _has_known_end(self, index: int) -> bool:
+        """Whether its robot was seen there, or was taken from there by a hand that went just as far."""
+        later = self._next_moves(index + 1).get(self.story.moves[index].robot)
+        return self._confirmed[index] or (
+            later is not None and self._observations[later].fits_hand and self._has_known_end(later)
         )
 
     def _has_known_start(self, index: int) -> bool:

@@ -7,17 +7,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 
 from engine.judging import costs
-from engine.judging.courses import Course
 from engine.judging.evidence import Evidence
+from engine.judging.fewest_moves import fewest_slides, filled_in
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import Story
 from engine.judging.tolerances import INSTANT
-from engine.moves import Attempt, Reason, Slide
-from engine.pieces import DIRECTIONS, Cell, Color
+from engine.moves import Reason
+from engine.pieces import Cell, Color
 
 _LOSING = 2  # Besides the best hypothesis, so many without a fault may lose a robot.
 _LONGEST_LOSS = 60.0  # Seconds.
@@ -51,7 +50,7 @@ def _fill(
     """The number of moves to pay for, and the story with them."""
     start = story.attempt.robots[robot]
     possible = 1 + (observed.end - observed.start) // INSTANT
-    slides = _fewest_slides(story, robot, cell, int(min(possible, _LONGEST_FILL)))
+    slides = fewest_slides(story, robot, cell, int(min(possible, _LONGEST_FILL)))
     alone = all(
         history.unwatched_at[other] <= observed.start and history.stands_on(other, at, 0.0)
         for other, at in story.attempt.robots.items()
@@ -60,10 +59,9 @@ def _fill(
     if story.is_home(robot, cell) and len(slides) != 1:
         return 1, story.displaced(robot, cell, None if slides or not alone else Reason.NOT_STRAIGHT)
     if slides:
-        story = story if len(slides) == 1 else story.doubted()
-        for slide in slides:
-            story = story.slid(Course.of(slide), len(slide.path) - 1, seen=False)
-        return min(len(slides), _DEAREST_FILL), story
+        return min(len(slides), _DEAREST_FILL), filled_in(
+            story if len(slides) == 1 else story.doubted(), slides
+        )
     # A robot that was knocked may lie a cell away.
     is_far = max(abs(cell[0] - start[0]), abs(cell[1] - start[1])) > 1
     # The fifth robot is the one that something else may be taken for.
@@ -73,21 +71,3 @@ def _fill(
     if is_certain and possible <= _LONGEST_FILL:
         return _DEAREST_FILL, story.displaced(robot, cell, Reason.NOT_STRAIGHT)
     return _DEAREST_FILL, story.displaced(robot, cell, None)
-
-
-@lru_cache(maxsize=64)
-def _fewest_slides(story: Story, robot: Color, cell: Cell, most: int) -> tuple[Slide, ...]:
-    """Legal slides of this robot alone that end on the cell, or none."""
-    ways: list[tuple[Attempt, tuple[Slide, ...]]] = [(story.attempt, ())]
-    reached = set()
-    for _ in range(most):
-        longer = []
-        for before, slides in ways:
-            for slide in (before.push(robot, direction) for direction in DIRECTIONS):
-                if slide.fault is None and (slide.end, slide.heading) not in reached:
-                    if slide.end == cell:
-                        return (*slides, slide)
-                    reached.add((slide.end, slide.heading))
-                    longer.append((before.after(slide), (*slides, slide)))
-        ways = longer
-    return ()

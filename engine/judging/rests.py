@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from engine.judging.evidence import Evidence
-from engine.judging.tolerances import FAST, JITTER, SLOW, TOP_SPEED
+from engine.judging.tolerances import FAST, GRIP_REACH, JITTER, SLOW, TOP_SPEED
 from engine.pieces import Color
 
 _STILL_SPEED = 0.08  # Cells a frame that a still thing seems to move.
@@ -35,6 +35,8 @@ class Rest(NamedTuple):
     """When the thing came to rest there."""
     is_seen: bool = True
     """False for a hand that showed here just before or after, and may rest somewhere out of sight."""
+    crossed_at: float = -math.inf
+    """When another hand last vanished at this track, which may then have passed to it."""
 
     @property
     def shows_hand(self) -> bool:
@@ -52,6 +54,7 @@ class _Track(NamedTuple):
     speed: float = math.inf
     is_slowing: bool = True
     rest: Rest | None = None
+    crossed_at: float = -math.inf
 
 
 class Rests:
@@ -68,17 +71,21 @@ class Rests:
         movers = [Mover(None, hand.place, hand.whole) for hand in evidence.hands]
         movers += [Mover(robot, found.place) for robot, own in evidence.candidates.items() for found in own]
         rests, tracks, out_of_sight, self._vanished = [], [], self._vanished, []
-        for old, mover in _matched(self._tracks, movers, evidence.weight):
+        pairs = list(_matched(self._tracks, movers, evidence.weight))
+        gone = [old.mover.place + (old.step or 0) for old, mover in pairs if not (mover or old.mover.robot)]
+        for old, mover in pairs:
             step = mover.place - old.mover.place if mover else None
             speed = math.inf if step is None else max(_STILL_SPEED, abs(step) / evidence.weight)
             rest = old.rest
             if _is_resting(old, step, speed):
                 if rest is None or abs(old.mover.place - rest.mover.place) > _SAME_REST:
                     rest = Rest(old.number, old.mover, min(old.speed, speed), self._time)
-                rests.append(rest._replace(mover=old.mover))
+                rests.append(rest._replace(mover=old.mover, crossed_at=old.crossed_at))
             if mover:
                 movers.remove(mover)
-                tracks.append(_Track(old.number, mover, step, speed, speed <= old.speed, rest))
+                is_crossed = any(abs(place - mover.place) < GRIP_REACH for place in gone)
+                crossed_at = evidence.time if is_crossed else old.crossed_at
+                tracks.append(_Track(old.number, mover, step, speed, speed <= old.speed, rest, crossed_at))
             else:
                 self._vanished.append(old)
         appeared = [_Track(next(self._numbers), mover) for mover in movers]

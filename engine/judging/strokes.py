@@ -10,7 +10,17 @@ from engine.judging import costs
 from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.rests import Rest
-from engine.judging.tolerances import FAST, FRAME, HAND_REACH, LIFT, NEXT_CELL, SAME_STROKE, STILL, TOP_SPEED
+from engine.judging.tolerances import (
+    FAST,
+    FRAME,
+    HAND_REACH,
+    INSTANT,
+    LIFT,
+    NEXT_CELL,
+    SAME_STROKE,
+    STILL,
+    TOP_SPEED,
+)
 from engine.pieces import Cell, Color
 
 # Variances are in square cells, and likelihoods are for a square cell.
@@ -48,6 +58,7 @@ class Stroke:
         self.departure, self.arrival, self.frames = departure, arrival, frames
         self.shift = arrival.mover.place - departure.mover.place
         self.is_of_one_hand = departure.track == arrival.track and departure.shows_hand and arrival.shows_hand
+        self.may_be_of_two_hands = self.is_of_one_hand and arrival.crossed_at > frames[0].time - INSTANT
         self._robot = departure.mover.robot or arrival.mover.robot
         self._farthest = TOP_SPEED * (frames[-1].time - frames[0].time) / FRAME
         self._cost = _haste_cost(departure, frames[0]) + _haste_cost(arrival, frames[-1])

@@ -42,9 +42,15 @@ def ways_to(hypothesis: Hypothesis, robot: Color, cell: Cell) -> Iterator[Way]:
         cost = costs.PAUSE if is_pause else _fault_cost(fault)
         cost += costs.LATE_TAKE_BACK * (mended is story.before_slip and story.stopped_just_short)
         yield Way(cost, line, lambda: mended, must_be_seen=False, is_pause=is_pause)
+    # After a ruling nothing is mended, yet a pause costs no more than before it.
+    held = story.moves[-1] if hypothesis.is_paused and robot is story.moves[-1].robot else None
     for course, steps in [] if mended else pushes:
-        is_whole, is_pause = steps == course.lawful, steps < course.lawful and not story.ruling
+        is_whole, is_pause = steps == course.lawful, steps < course.lawful and not (story.ruling and is_home)
         cost = _fault_cost(course.slide.fault) if is_whole else costs.PAUSE if is_pause else costs.WRONG_STOP
+        if held and cell == held.start:
+            cost, is_pause = -due, False
+        elif held and course.slide.direction is held.direction and steps <= course.lawful:
+            cost -= due
         slid = partial(story.slid, course, steps)
         yield Way(due + cost, course.corners(steps), slid, must_be_seen=not is_whole, is_pause=is_pause)
     cost = costs.PUT_BACK if is_home else costs.CARRY

@@ -3,11 +3,15 @@ from dataclasses import replace
 import pytest
 
 from engine.judging import Hand, SeenRobot, cell_bits
+from engine.judging.hypothesis import Hypothesis
+from engine.judging.story import Story
+from engine.judging.ways import ways_to
 from engine.moves import Reason
 from engine.notation import read_cell
 from engine.pieces import Color
+from engine.rules import CLASSIC
 from engine.verdict import Outcome
-from tests.engine.judging.scripts import Script, place_of, told
+from tests.engine.judging.scripts import GRIP, Script, place_of, told
 from tests.engine.solver.arenas import puzzle
 
 ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
@@ -63,6 +67,47 @@ def test_a_marker_that_no_hand_came_near_is_not_the_robot_put_back(frame_rate):
 def test_a_carry_is_a_fault_only_if_the_hand_was_seen_on_the_way(hidden, outcome):
     script = Script(TABLE, hidden=True).take("red").wait(4).to("J4").leave()
     assert without_hands_over(script, *hidden).verdict(4).outcome is outcome
+
+
+@pytest.mark.parametrize(("bid", "outcome"), [(4, Outcome.FAILURE), (30, Outcome.UNSURE)])
+def test_an_unseen_way_fails_only_if_no_legal_one_is_as_short_as_the_bid(bid, outcome):
+    script = Script(puzzle(ROBOTS, "red:J4", walls="J4E J4S"), hidden=True)
+    verdict = script.take("red").wait(4).to("J4").leave().without_hands().verdict(bid)
+    assert verdict.outcome is outcome
+    assert ("no legal way that short" in str(verdict.message)) == (outcome is Outcome.FAILURE)
+
+
+def test_an_unseen_way_may_have_used_a_robot_that_turns_up_only_afterwards():
+    script = Script(puzzle("red:C12 blue:K14", "red:J4", walls="C3S K3S"), hidden=True)
+    script.unseen.add(Color.BLUE)
+    script.play("blue K4, red C4 J4").unseen.clear()
+    script.sightings = [replace(sighting, hands=()) for sighting in script.wait(1).sightings]
+    assert script.verdict(3).outcome is not Outcome.FAILURE
+
+
+def test_a_slide_that_is_taken_back_costs_no_more_after_a_fault_than_before():
+    def cost_of_taking_back(first_stop):
+        story = Story.begin(TABLE, CLASSIC).carried(Color.RED, read_cell(first_stop))
+        hypothesis, total = Hypothesis(0.0, story.carried(Color.YELLOW, read_cell("P16"))), 0.0
+        for cell in ("N9", "N14"):
+            way = min(ways_to(hypothesis, Color.BLUE, read_cell(cell)), key=lambda way: way.cost)
+            hypothesis, total = Hypothesis(0.0, way.story(), is_paused=way.is_pause), total + way.cost
+        return total + hypothesis.letting_go_cost
+
+    assert cost_of_taking_back("C6") == pytest.approx(cost_of_taking_back("C4"))
+
+
+def test_a_hand_that_passes_over_the_player_s_does_not_carry_the_robot_off():
+    """The track stays with the upper hand, which goes off aslant and then comes to the target."""
+    upper = Script(TABLE, hidden=True).take("red")
+    first = len(upper.sightings)
+    assert upper.to("H8", "H4", "J4").leave().verdict(3).reason is Reason.NOT_STRAIGHT
+    for back in range(1, 4):
+        sighting, place = upper.sightings[first - back], place_of("C12") + GRIP + 2 * back
+        upper.sightings[first - back] = replace(
+            sighting, hands=(*sighting.hands, Hand(place.real, place.imag))
+        )
+    assert upper.verdict(3).outcome is Outcome.UNSURE
 
 
 @pytest.mark.parametrize(("hidden", "outcome"), [("N1", Outcome.SUCCESS), ("C3", Outcome.UNSURE)])

@@ -43,18 +43,18 @@ def cost(xs, start, end, camera=OVERHEAD, variance=0.15):
 
 
 def test_a_hand_rests_where_it_is_slowest_and_not_while_it_drifts():
-    assert [rest.thing.place.real for rest in rests(frames([0, 2, 3, 3.4, 3.5, 3.2, 2.5, 1.5]))] == [3.5]
+    assert [rest.mover.place.real for rest in rests(frames([0, 2, 3, 3.4, 3.5, 3.2, 2.5, 1.5]))] == [3.5]
     assert not rests(frames([0, 2, 4, 6, 8, 10]))
 
 
 def test_a_hand_that_turns_without_slowing_rests_at_the_turn():
     path = [0, 1.5, 3, 4.5, 4.5 + 6j, 4.5 + 7.5j, 4.5 + 9j]
-    assert [rest.thing.place for rest in rests(frames(path))] == [4.5 + 4.5j]
+    assert [rest.mover.place for rest in rests(frames(path))] == [4.5 + 4.5j]
 
 
 def test_a_hand_may_rest_unseen_just_before_it_shows_and_just_after_it_vanishes():
     unseen = rests(frames([None, 0, 2, 4, None, None, None]), seen=False)
-    assert [(rest.thing.place.real, round(rest.since * 15)) for rest in unseen] == [(0, 1), (4, 5)]
+    assert [(rest.mover.place.real, round(rest.since * 15)) for rest in unseen] == [(0, 1), (4, 5)]
 
 
 @pytest.mark.parametrize("grip", [0, 0.9])
