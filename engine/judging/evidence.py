@@ -58,6 +58,8 @@ class Evidence:
         self.shows_arm = True
         self.robot_away_at = -math.inf
         """When a robot was last plainly off its start."""
+        self.untouched_at: dict[Color, float] = {}
+        """When each robot was last seen with no arm near."""
         self._standing: dict[tuple[Color, complex], float] = {}
         self._homes, self._camera = homes, sighting.camera
 

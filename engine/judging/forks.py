@@ -11,7 +11,7 @@ from engine.judging.hypothesis import Hypothesis, Observation, standing_cost
 from engine.judging.paths import PathFit, path_fit
 from engine.judging.rests import Mover
 from engine.judging.strokes import Stroke
-from engine.judging.tolerances import AT_REST, NEXT_CELL, OFF_CENTRE
+from engine.judging.tolerances import AT_REST, INSTANT, NEXT_CELL, OFF_CENTRE
 from engine.judging.ways import Way, ways_to
 from engine.pieces import Cell, Color
 
@@ -36,7 +36,10 @@ class Forks:
 
     def _moves(self, parent: Hypothesis, robot: Color, start: complex) -> Iterator[Hypothesis]:
         stroke, story, last = self._stroke, parent.story, self._stroke.frames[-1]
-        hurry = max(0.0, AT_REST - (last.time - max(parent.stopped_at, stroke.departure.since)))
+        earliest = max(
+            parent.stopped_at, stroke.departure.since, stroke.frames[0].untouched_at[robot] + INSTANT
+        )
+        hurry = max(0.0, AT_REST - (last.time - earliest))
         start_cost, grip = stroke.start_cost(robot, start, parent.grip)
         paid = parent.cost + start_cost + costs.MOVE + costs.HURRY * hurry + self._others_cost(parent, robot)
         if paid - _MOST_EARNED > self.ceiling:

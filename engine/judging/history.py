@@ -36,6 +36,7 @@ class History:
         """The robots that are neither seen, nor hidden where they were last seen."""
         self.unwatched_at = dict.fromkeys(robots, -math.inf)
         """When the robot was last out of sight where a hand could have taken it."""
+        self._untouched_at = dict.fromkeys(robots, -math.inf)
         self._touched_at: dict[Color, float] = {}
         """When a hand was last seen on a robot, if it has not been seen to leave."""
         self.unseen_holds: dict[tuple[Color, float], float] = {}
@@ -60,8 +61,11 @@ class History:
             self._note_touch(robot, known, bool(places), evidence)
             if places:
                 self._note_places(robot, places, evidence.time)
+                if not any(evidence.covers(place) or evidence.hand_near(place) for place in places):
+                    self._untouched_at[robot] = evidence.time
             elif is_vanished or evidence.is_blind or evidence.hand_near(known):
                 self.unwatched_at[robot] = evidence.time
+        evidence.untouched_at = self._untouched_at.copy()
 
     def forget_holds(self, until: float) -> None:
         self.unseen_holds = {hold: end for hold, end in self.unseen_holds.items() if end > until}

@@ -1,8 +1,9 @@
+import math
 from dataclasses import replace
 
 import pytest
 
-from engine.judging import Hand, SeenRobot, cell_bits
+from engine.judging import Hand, SeenRobot, TryJudge, cell_bits
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.story import Story
 from engine.judging.ways import ways_to
@@ -29,6 +30,24 @@ def test_a_hand_that_first_rests_beside_a_hidden_robot_has_not_slid_it(wall):
     table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} {wall}")
     verdict = Script(table, hidden=True).to("B12").wait(0.2).play("red C4 J4").verdict(4)
     assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
+
+
+def test_a_hand_that_darts_over_a_robot_has_had_no_time_to_slide_it():
+    def lead_over_straight_back(last_in_sight):
+        script = Script(puzzle(ROBOTS, "red:J4", walls=f"{WALLS} C13S"), hidden=True).take("red")
+        last = next(n for n, seen in enumerate(script.sightings) if seen.covers(read_cell("C12")))
+        hand = place_of("C13") + GRIP
+        under = replace(script.sightings[-1], hands=(Hand(hand.real, hand.imag),))
+        script.sightings[1:last] = [
+            replace(script.sightings[0] if last_in_sight else replace(under, hands=()), time=seen.time)
+            for seen in script.sightings[1:last]
+        ]
+        script.sightings[last : last + 2] = [replace(under, time=s.time) for s in script.sightings[last:][:2]]
+        judge = TryJudge(script.puzzle, CLASSIC, 9)
+        any(map(judge.see, script.to("C4", "J4").leave().sightings))
+        return judge.endings().get(None, math.inf) - judge.endings()[2]
+
+    assert lead_over_straight_back(last_in_sight=True) > lead_over_straight_back(last_in_sight=False) + 2
 
 
 def without_hands_over(script, *cells):
@@ -101,7 +120,7 @@ def test_a_hand_that_passes_over_the_player_s_does_not_carry_the_robot_off():
     """The track stays with the upper hand, which goes off aslant and then comes to the target."""
     upper = Script(TABLE, hidden=True).take("red")
     first = len(upper.sightings)
-    assert upper.to("H8", "H4", "J4").leave().verdict(3).reason is Reason.NOT_STRAIGHT
+    assert upper.to("F9", "F4", "J4").leave().verdict(3).reason is Reason.NOT_STRAIGHT
     for back in range(1, 4):
         sighting, place = upper.sightings[first - back], place_of("C12") + GRIP + 2 * back
         upper.sightings[first - back] = replace(
