@@ -93,22 +93,32 @@ class Assessment:
         is_told = any(isinstance(close.ending, int) for close in (story, *self.rivals()))
         if is_told or self._gaps or not story.is_on_target:
             return 0
-        return fewest_moves(Story.begin(attempt.puzzle, attempt.rules), self._sure_stops())
+        return fewest_moves(attempt.puzzle, attempt.rules, self._sure_stops())
 
     def _sure_stops(self) -> Iterator[tuple[Color, Cell]]:
-        """Where each robot was left before another was moved, as far as that is beyond doubt."""
-        moves, places = self.story.moves, dict(self.story.attempt.puzzle.robots)
+        """Where each robot was left before another was moved, up to the target or the first doubt."""
+        moves, puzzle = self.story.moves, self.story.attempt.puzzle
+        places = dict(puzzle.robots)
         for robot, run in groupby(range(len(moves)), lambda index: moves[index].robot):
             *_, index = run
-            left, cell, observed = places[robot], moves[index].end, self._observations[index]
-            # A robot on the next cell may only have fallen, and one that is still on its start is another.
-            is_far = math.dist(left, cell) >= 2 and self._history.last_seen_on(robot, left) < observed.end
-            until = observed.start - MOMENT if observed.fits_hand else observed.end
-            is_sure = self._confirmed[index] and (observed.fits_hand or is_far)
-            if not is_sure or self._others_may_have_moved(index, until):
+            if not self._is_sure_stop(index, places[robot]):
                 return
-            places[robot] = cell
-            yield robot, cell
+            places[robot] = moves[index].end
+            yield robot, places[robot]
+            if places[robot] == puzzle.goal.cell and puzzle.goal.accepts(robot):
+                return
+
+    def _is_sure_stop(self, index: int, left: Cell) -> bool:
+        """Whether the robot has left that cell, and stood on this move's end while the next was moved."""
+        move, (start, end, _, fits_hand) = self.story.moves[index], self._observations[index]
+        # A robot on the next cell may only have fallen, and one that is still on its start is another.
+        is_far = math.dist(left, move.end) >= 2 and self._history.last_seen_on(move.robot, left) < end
+        until = max([end, *(later.start for later in self._observations[index + 1 : index + 2])])
+        return (
+            (fits_hand or is_far)
+            and self._history.last_seen_on(move.robot, move.end) >= until
+            and not self._others_may_have_moved(index, start - MOMENT if fits_hand else end)
+        )
 
     def _next_moves(self, count: int) -> dict[Color, int]:
         """The index of each robot's first move after so many."""

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 
+from engine.board import Puzzle
 from engine.judging.courses import Course
 from engine.judging.story import Story
 from engine.moves import Attempt, Slide
 from engine.pieces import DIRECTIONS, Cell, Color
+from engine.rules import Arrival, Rules
 
 _LONGEST_WAY = 20  # Slides that are searched. A longer way, or none, counts as one more.
 
 
-def fewest_moves(start: Story, stops: Iterable[tuple[Color, Cell]]) -> int:
-    """With which each robot in turn gets to its cell, while the others stand."""
-    story, count = start, 0
+def fewest_moves(puzzle: Puzzle, rules: Rules, stops: Iterable[tuple[Color, Cell]]) -> int:
+    """No fewer can take each robot in turn to its cell, while the others stand."""
+    if rules.arrival is Arrival.AFTER_TURN:  # A longer way to an earlier stop may have made that turn.
+        rules = replace(rules, arrival=Arrival.ALWAYS)
+    story, count = Story.begin(puzzle, rules), 0
     for robot, cell in stops:
         slides = fewest_slides(story, robot, cell, _LONGEST_WAY)
         if not slides:

@@ -9,7 +9,7 @@ from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence
 from engine.judging.markers import Markers
 from engine.judging.sighting import EVERYWHERE
-from engine.judging.tolerances import GRIP_REACH, JITTER, MOMENT, NEXT_CELL, SLOW
+from engine.judging.tolerances import FAST, GRIP_REACH, JITTER, MOMENT, NEXT_CELL, SLOW
 from engine.pieces import Cell, Color, Robots
 
 _ARM_CELLS = 6  # Newly covered cells that mean an arm.
@@ -112,7 +112,7 @@ class History:
 
     def _note_touch(self, robot: Color, place: complex, is_seen: bool, evidence: Evidence) -> None:
         hand = evidence.hand_near(place)
-        if hand and abs(hand.place - place) < NEXT_CELL:
+        if hand and abs(hand.place - place) < NEXT_CELL and hand.speed < FAST:
             self._touched_at[robot] = evidence.time
         elif hand or is_seen or not evidence.may_hide_hand:
             self._touched_at.pop(robot, None)

@@ -23,7 +23,7 @@ from vision.reading.table import SURE, Reading
 from vision.tracking.opening import LIKELY, Opening, find_opening
 
 _POSSIBLE = 0.2  # The chance of a chip that a legal way bears out. Few failed tries end on its target.
-_CONCEIVABLE = 0.003  # That from which a try is not failed if it ends on the chip's target, as one in 300 do.
+_CONCEIVABLE = 0.003  # That from which a try that ends on the chip's target is not failed. Policy.
 _AFTERMATH = 1.0  # Seconds past the verdict that an export holds, for a later judge that needs longer.
 
 

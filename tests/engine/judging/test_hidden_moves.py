@@ -96,6 +96,27 @@ def test_an_unseen_way_fails_only_if_no_legal_one_is_as_short_as_the_bid(bid, ou
     assert ("no legal way that short" in str(verdict.message)) == (outcome is Outcome.FAILURE)
 
 
+def test_a_robot_that_is_carried_off_after_an_unseen_win_does_not_count_against_the_bid():
+    script = Script(TABLE).wait(0.3).take("red")
+    script.unseen.add(Color.RED)
+    script.to("C4", "J4").leave(0).without_hands().unseen.clear()
+    assert script.wait(0.2).play("blue K11").verdict(2).outcome is Outcome.UNSURE
+
+
+@pytest.mark.parametrize(("speed", "outcome"), [(0.1, Outcome.UNSURE), (2.5, Outcome.SUCCESS)])
+def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_unless_it_flies_past(speed, outcome):
+    script = Script(TABLE, hidden=True)
+    script.unseen.add(Color.YELLOW)
+    for frames in (2, 1, 0):
+        script.extra_hands = [place_of("P10") - GRIP - speed * frames]
+        script.wait(1 / 15)
+    script.extra_hands = []
+    head = cell_bits([read_cell("P10")])
+    script.wait(1.2).sightings[4:] = [replace(s, covered=s.covered | head) for s in script.sightings[4:]]
+    script.unseen.clear()
+    assert script.play("red C4 J4").verdict(2).outcome is outcome
+
+
 def test_an_unseen_way_may_have_used_a_robot_that_turns_up_only_afterwards():
     script = Script(puzzle("red:C12 blue:K14", "red:J4", walls="C3S K3S"), hidden=True)
     script.unseen.add(Color.BLUE)
