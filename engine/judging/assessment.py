@@ -200,7 +200,8 @@ class Assessment:
         moves, index = self.story.moves, ruling.number - 1
         observed = self._observations[index]
         is_proved = ruling.reason is Reason.NOT_STRAIGHT and not moves[index].seen
-        has_known_ends = observed.fits_hand or (self._has_known_end(index) and self._has_known_start(index))
+        has_known_ends = self._confirmed[index] and self._has_known_start(index)
+        has_known_ends |= observed.fits_hand and not self._is_lost_after(index)
         if not (is_proved or (observed.is_watched and has_known_ends)):
             return True
         stands_alone = ruling.reason in FAULTS_OF_ONE_ROBOT and self.moves[index].seen
@@ -214,6 +215,13 @@ class Assessment:
             for robot, n in self._next_moves(index + 1).items()
             if robot is not moves[index].robot
         )
+
+    def _is_lost_after(self, index: int) -> bool:
+        """Whether its robot makes a move that was not watched before it is seen again."""
+        later = self._next_moves(index + 1).get(self.story.moves[index].robot)
+        if self._confirmed[index] or later is None:
+            return False
+        return not self._observations[later].is_watched or self._is_lost_after(later)
 
     def _has_known_end(self, index: int) -> bool:
         """Whether its robot was seen there, or was taken from there by a hand that went just as far."""

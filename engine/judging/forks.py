@@ -65,7 +65,7 @@ class Forks:
                     observed = Observation(
                         stroke.frames[0].time,
                         last.time,
-                        path.is_watched and not stroke.may_be_of_two_hands,
+                        path.is_watched,
                         stroke.fits_hand(start, middle(cell)),
                     )
                     fork = parent._replace(

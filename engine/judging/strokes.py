@@ -58,7 +58,6 @@ class Stroke:
         self.departure, self.arrival, self.frames = departure, arrival, frames
         self.shift = arrival.mover.place - departure.mover.place
         self.is_of_one_hand = departure.track == arrival.track and departure.shows_hand and arrival.shows_hand
-        self.may_be_of_two_hands = self.is_of_one_hand and arrival.crossed_at > frames[0].time - INSTANT
         self._robot = departure.mover.robot or arrival.mover.robot
         self._farthest = TOP_SPEED * (frames[-1].time - frames[0].time) / FRAME
         self._cost = _haste_cost(departure, frames[0]) + _haste_cost(arrival, frames[-1])
@@ -79,7 +78,8 @@ class Stroke:
 
     def fits_hand(self, start: complex, end: complex) -> bool:
         is_whole = self.departure.mover.is_whole and self.arrival.mover.is_whole
-        return self.is_of_one_hand and is_whole and abs(self.shift - (end - start)) < SAME_STROKE
+        is_same = self.is_of_one_hand and self.arrival.crossed_at < self.frames[0].time - INSTANT
+        return is_same and is_whole and abs(self.shift - (end - start)) < SAME_STROKE
 
     def open_ends(self, start: complex) -> set[Cell]:
         """The cells on which the robot may be set down, whether or not a slide ends there."""

@@ -4,7 +4,9 @@ from dataclasses import replace
 import pytest
 
 from engine.judging import Hand, SeenRobot, TryJudge, cell_bits
-from engine.judging.hypothesis import Hypothesis
+from engine.judging.assessment import Assessment
+from engine.judging.history import History
+from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import Story
 from engine.judging.ways import ways_to
 from engine.moves import Reason
@@ -115,6 +117,16 @@ def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_unless_it_flies_past
     script.wait(1.2).sightings[4:] = [replace(s, covered=s.covered | head) for s in script.sightings[4:]]
     script.unseen.clear()
     assert script.play("red C4 J4").verdict(2).outcome is outcome
+
+
+@pytest.mark.parametrize(("is_watched", "outcome"), [(True, Outcome.FAILURE), (False, Outcome.UNSURE)])
+def test_a_fault_that_only_the_hand_shows_needs_the_robot_to_be_followed_from_there(is_watched, outcome):
+    story = (
+        Story.begin(TABLE, CLASSIC).carried(Color.RED, read_cell("F9")).carried(Color.RED, read_cell("F1"))
+    )
+    observations = Observation(1, 2, is_watched=True, fits_hand=True), Observation(3, 4, is_watched)
+    only = Hypothesis(0.0, story, observations)
+    assert Assessment([only], History(TABLE.robots), []).verdict().outcome is outcome
 
 
 def test_an_unseen_way_may_have_used_a_robot_that_turns_up_only_afterwards():
