@@ -13,6 +13,7 @@ from training.tracking.hand_pairs import pair_sample
 from training.tracking.moments import random_moments
 from training.tracking.moved_pairs import moved_pairs
 from training.tracking.samples import moment_sample
+from training.tracking.tracked_pairs import tracked_pairs
 from vision.networks import WEIGHTS, RobotOutput, run_batch, run_network
 from vision.tracking.hand_patches import HandOutput
 from vision.tracking.votes import Vote
@@ -44,7 +45,9 @@ def test_the_shipped_network_agrees_with_the_labels_of_moments_from_every_side()
     assert np.mean(arms) > 0.95
 
 
-@pytest.mark.parametrize(("pairs", "grip_error"), [(filmed_pairs, 0.25), (moved_pairs, 0.5)])
+@pytest.mark.parametrize(
+    ("pairs", "grip_error"), [(filmed_pairs, 0.25), (moved_pairs, 0.5), (tracked_pairs, 0.25)]
+)
 def test_the_shipped_network_agrees_with_the_labels_of_hand_pairs(pairs, grip_error):
     random = np.random.default_rng(0)
     samples = [pair_sample(random, pair) for pair in islice(pairs(500_000), 40)]
