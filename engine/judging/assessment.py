@@ -200,7 +200,9 @@ class Assessment:
         moves, index = self.story.moves, ruling.number - 1
         observed = self._observations[index]
         is_proved = ruling.reason is Reason.NOT_STRAIGHT and not moves[index].seen
-        has_known_ends = self._confirmed[index] and self._has_known_start(index)
+        has_known_ends = (
+            self._confirmed[index] and self._has_known_start(index) and not self._has_stayed(index)
+        )
         has_known_ends |= observed.fits_hand and not self._is_lost_after(index)
         if not (is_proved or (observed.is_watched and has_known_ends)):
             return True
@@ -214,6 +216,13 @@ class Assessment:
             self._history.last_seen_on(robot, moves[n].start) < time and not self._observations[n].fits_hand
             for robot, n in self._next_moves(index + 1).items()
             if robot is not moves[index].robot
+        )
+
+    def _has_stayed(self, index: int) -> bool:
+        """Whether its robot shows on its start again with no move back, as if a likeness had moved."""
+        move, later = self.story.moves[index], self._next_observation(index)
+        return later.start == math.inf and (
+            self._history.last_seen_on(move.robot, move.start) > self._observations[index].end
         )
 
     def _is_lost_after(self, index: int) -> bool:
@@ -265,7 +274,7 @@ class Assessment:
 
 def _spent(story: Story) -> float:
     """The highest bid that this story surely loses."""
-    if story.before_slip and story.ruling:
+    if story.before_slip:
         return _spent(story.before_slip)
     if story.ending == "failure":
         return math.inf

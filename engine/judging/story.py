@@ -69,8 +69,10 @@ class Story:
     @cached_property
     def state(self) -> Hashable:
         """Equal for stories that would be judged alike whatever follows."""
+        if self.before_slip:
+            return self.ending, self.before_slip.state
         if self.ruling:
-            return (self.ending, self.before_slip.state) if self.before_slip else self.ending
+            return self.ending
         last = self.attempt.last
         return len(self.moves), last and (last.robot, last.heading), bool(self.doubtful_move)
 
@@ -128,10 +130,7 @@ class Story:
             return self.put_back(slide.robot)
         after = self._after(slide, slide.move._replace(seen=seen), slide.fault)
         retraces = any(move.start == slide.end and move.end == slide.path[0] for move in self.moves)
-        if after.is_all_home and retraces:
-            return after.given_up()
-        is_jostled = after.may_end_in_shove and _are_neighbours(self.moves[-1].end, slide.path[0])
-        return replace(after, before_slip=self) if is_jostled else after
+        return after.given_up() if after.is_all_home and retraces else after
 
     @_remembered
     def carried(self, robot: Color, cell: Cell) -> Story:
@@ -233,11 +232,7 @@ class Story:
 
 
 def _is_shove(move: Move) -> bool:
-    return _are_neighbours(move.start, move.end)
-
-
-def _are_neighbours(cell: Cell, other: Cell) -> bool:
-    return max(abs(a - b) for a, b in zip(cell, other, strict=True)) <= 1
+    return max(abs(a - b) for a, b in zip(move.start, move.end, strict=True)) <= 1
 
 
 def _direction(start: Cell, end: Cell) -> Direction | None:

@@ -37,7 +37,7 @@ def ways_to(hypothesis: Hypothesis, robot: Color, cell: Cell) -> Iterator[Way]:
     )
     pushes = story.pushes(robot).get(cell, [])
     if mended := story.mended(robot, cell, is_held=hypothesis.is_paused):
-        is_pause = bool(mended.before_slip and mended.ruling)
+        is_pause = mended.before_slip is not None
         fault = mended.ruling.reason if mended.ruling and mended.ending == "failure" else None
         cost = costs.PAUSE if is_pause else _fault_cost(fault)
         cost += costs.LATE_TAKE_BACK * (mended is story.before_slip and story.stopped_just_short)

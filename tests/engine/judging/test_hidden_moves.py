@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import pytest
 
-from engine.judging import Hand, SeenRobot, TryJudge, cell_bits
+from engine.judging import Hand, SeenRobot, Sighting, TryJudge, cell_bits
 from engine.judging.assessment import Assessment
+from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import Story
@@ -127,6 +128,17 @@ def test_a_fault_that_only_the_hand_shows_needs_the_robot_to_be_followed_from_th
     observations = Observation(1, 2, is_watched=True, fits_hand=True), Observation(3, 4, is_watched)
     only = Hypothesis(0.0, story, observations)
     assert Assessment([only], History(TABLE.robots), []).verdict().outcome is outcome
+
+
+@pytest.mark.parametrize(("shows_again", "outcome"), [(False, Outcome.FAILURE), (True, Outcome.UNSURE)])
+def test_a_robot_that_shows_on_its_start_again_was_not_carried(shows_again, outcome):
+    history = History(TABLE.robots)
+    for time, cell in enumerate(["C12", "H7", "C12" if shows_again else "H7"]):
+        seen = Sighting(time, (SeenRobot(Color.RED, place_of(cell).real, place_of(cell).imag),))
+        history.see(Evidence(seen, seen, 0.1, TABLE.robots))
+    story = Story.begin(TABLE, CLASSIC).carried(Color.RED, read_cell("H7"))
+    only = Hypothesis(0.0, story, (Observation(0, 1, is_watched=True),))
+    assert Assessment([only], history, []).verdict().outcome is outcome
 
 
 def test_an_unseen_way_may_have_used_a_robot_that_turns_up_only_afterwards():

@@ -108,10 +108,10 @@ def test_a_robot_that_is_shoved_and_put_right_has_not_moved(shoved_to, hidden):
 
 
 @either_way
-def test_a_neighbour_that_is_shoved_as_far_as_it_could_slide_and_put_right_has_not_moved(hidden):
+def test_a_neighbour_that_is_slid_one_cell_and_straight_back_is_no_shove(hidden):
     table = puzzle("red:C12 green:B4 yellow:P10", "red:J4", walls="C3S J4E")
     script = Script(table, hidden=hidden).play("red C4, green A4, green B4, red J4")
-    assert summaries(script) == [WON]
+    assert script.verdict(4).outcome is not Outcome.SUCCESS
 
 
 @either_way
