@@ -6,6 +6,7 @@ import pytest
 from engine.judging import Hand, SeenRobot, Sighting, TryJudge, cell_bits
 from engine.judging.assessment import Assessment
 from engine.judging.evidence import Evidence
+from engine.judging.fewest_moves import fewest_slides, filled_in
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import Story
@@ -138,6 +139,17 @@ def test_a_robot_that_shows_on_its_start_again_was_not_carried(shows_again, outc
         history.see(Evidence(seen, seen, 0.1, TABLE.robots))
     story = Story.begin(TABLE, CLASSIC).carried(Color.RED, read_cell("H7"))
     only = Hypothesis(0.0, story, (Observation(0, 1, is_watched=True),))
+    assert Assessment([only], history, []).verdict().outcome is outcome
+
+
+@pytest.mark.parametrize(("fits_hand", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
+def test_an_unseen_turn_is_known_if_the_hand_went_just_as_far_from_there(fits_hand, outcome):
+    history, target = History(TABLE.robots), place_of("J4")
+    seen = Sighting(5, (SeenRobot(Color.RED, target.real, target.imag),))
+    history.see(Evidence(seen, seen, 0.1, TABLE.robots))
+    story = Story.begin(TABLE, CLASSIC)
+    story = filled_in(story, fewest_slides(story, Color.RED, read_cell("J4"), 2))
+    only = Hypothesis(0.0, story, (Observation(1, 2), Observation(3, 4, True, fits_hand)))
     assert Assessment([only], history, []).verdict().outcome is outcome
 
 
