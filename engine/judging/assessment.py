@@ -88,10 +88,11 @@ class Assessment:
         return int(max(0, min(count, len(self.moves)) - unseen, self._moves_needed() - 1))
 
     def _moves_needed(self) -> int:
-        """To reach the target by way of the stops that were seen, if no close story says how it was done."""
+        """The fewest moves to the target through the sure stops. 0 if a close story shows a legal way."""
         story, attempt = self.story, self.story.attempt
-        is_told = any(isinstance(close.ending, int) for close in (story, *self.rivals()))
-        if is_told or self._gaps or not story.is_on_target:
+        if self._gaps or not story.is_on_target:
+            return 0
+        if any(isinstance(close.ending, int) for close in (story, *self.rivals())):
             return 0
         return fewest_moves(attempt.puzzle, attempt.rules, self._sure_stops())
 
@@ -125,9 +126,14 @@ class Assessment:
         moves = self.story.moves
         return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
 
+    def _next_own_move(self, index: int) -> int | None:
+        """The index of the next move of this move's robot."""
+        moves = self.story.moves
+        return next((n for n in range(index + 1, len(moves)) if moves[n].robot is moves[index].robot), None)
+
     def _next_observation(self, index: int) -> Observation:
-        """Of the next move of this move's robot."""
-        later = self._next_moves(index + 1).get(self.story.moves[index].robot)
+        """That of the next move of this move's robot. Its times are infinite if there is none."""
+        later = self._next_own_move(index)
         return Observation(math.inf, math.inf) if later is None else self._observations[later]
 
     def _seen_moves(self) -> Iterator[Move]:
@@ -201,7 +207,7 @@ class Assessment:
         observed = self._observations[index]
         is_proved = ruling.reason is Reason.NOT_STRAIGHT and not moves[index].seen
         has_known_ends = (
-            self._confirmed[index] and self._has_known_start(index) and not self._has_stayed(index)
+            self._confirmed[index] and self._has_known_start(index) and not self._shows_on_start_again(index)
         )
         has_known_ends |= observed.fits_hand and not self._is_lost_after(index)
         if not (is_proved or (observed.is_watched and has_known_ends)):
@@ -218,23 +224,22 @@ class Assessment:
             if robot is not moves[index].robot
         )
 
-    def _has_stayed(self, index: int) -> bool:
-        """Whether its robot shows on its start again with no move back, as if a likeness had moved."""
-        move, later = self.story.moves[index], self._next_observation(index)
-        return later.start == math.inf and (
-            self._history.last_seen_on(move.robot, move.start) > self._observations[index].end
-        )
+    def _shows_on_start_again(self, index: int) -> bool:
+        """Whether its robot shows on its start again with no move back. Then something else was seen."""
+        move = self.story.moves[index]
+        is_seen_there = self._history.last_seen_on(move.robot, move.start) > self._observations[index].end
+        return is_seen_there and self._next_own_move(index) is None
 
     def _is_lost_after(self, index: int) -> bool:
         """Whether its robot makes a move that was not watched before it is seen again."""
-        later = self._next_moves(index + 1).get(self.story.moves[index].robot)
+        later = self._next_own_move(index)
         if self._confirmed[index] or later is None:
             return False
         return not self._observations[later].is_watched or self._is_lost_after(later)
 
     def _has_known_end(self, index: int) -> bool:
         """Whether its robot was seen there, or was taken from there by a hand that went just as far."""
-        later = self._next_moves(index + 1).get(self.story.moves[index].robot)
+        later = self._next_own_move(index)
         return self._confirmed[index] or (
             later is not None and self._observations[later].fits_hand and self._has_known_end(later)
         )

@@ -23,7 +23,7 @@ from vision.reading.table import SURE, Reading
 from vision.tracking.opening import LIKELY, Opening, find_opening
 
 _POSSIBLE = 0.2  # The chance of a chip that a legal way bears out. Few failed tries end on its target.
-_CONCEIVABLE = 0.003  # That from which a try that ends on the chip's target is not failed. Policy.
+_CONCEIVABLE = 0.003  # The chance of a chip from which a try that ends on its target is not failed.
 _AFTERMATH = 1.0  # Seconds past the verdict that an export holds, for a later judge that needs longer.
 
 
@@ -93,10 +93,10 @@ def _is_sure_enough(opening: Opening, verdict: Verdict, named_chip: Chip | None)
     """Legal moves that reach the target bear a reading out, whereas a misreading looks like a fault."""
     if verdict.outcome is Outcome.SUCCESS:
         return opening.confidence >= LIKELY and opening.chip_confidence >= _POSSIBLE
-    return _bears_fault(opening, verdict) and (named_chip is not None or _is_for_that_chip(opening, verdict))
+    return _is_position_sure(opening, verdict) and (named_chip is not None or _is_chip_sure(opening, verdict))
 
 
-def _bears_fault(opening: Opening, failure: Verdict) -> bool:
+def _is_position_sure(opening: Opening, failure: Verdict) -> bool:
     """Whether the board and the robots were read surely enough. A few faults hang on one robot alone."""
     if failure.reason in (Reason.THROUGH_WALL, Reason.NOT_STRAIGHT) and failure.moves[-1].seen:
         parts = opening.reading.confidence
@@ -104,7 +104,7 @@ def _bears_fault(opening: Opening, failure: Verdict) -> bool:
     return opening.confidence >= SURE
 
 
-def _is_for_that_chip(opening: Opening, failure: Verdict) -> bool:
+def _is_chip_sure(opening: Opening, failure: Verdict) -> bool:
     """Whether the chip was read surely enough, given that the moves may have won another."""
     reading = opening.reading
     others = {target.cell: target.chip for target in reading.board.targets if target.chip != reading.chip}

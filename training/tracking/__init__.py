@@ -5,5 +5,6 @@ A *moment* is a table before play and during it. `moments` draws them with `slan
 `following` network, and the votes that it should give.
 
 A *hand pair* is one hand in two frames, for the `hands` network. `moved_pairs` makes them from moments,
-`filmed_pairs` from demonstrations, and `hand_pairs` turns one into a sample.
+`filmed_pairs` from demonstrations, and `tracked_pairs` from where the tracker errs in those. `hand_pairs`
+turns one into a sample.
 """

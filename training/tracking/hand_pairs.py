@@ -82,7 +82,7 @@ def decoy_pair(frames: list[Frame], background: np.ndarray, places: list[complex
 
 
 def is_far_from_hands(frames: list[Frame], place: complex) -> bool:
-    """From those that show."""
+    """Whether no hand that shows in these frames has its grip near the place."""
     grips = (grip for frame in frames for grip in frame.grips if grip[3] > _HAND_SHOWS)
     return all(abs(complex(*grip[:2]) - place) > _GRIP_FAR for grip in grips)
 

@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
+from engine.pieces import SIZE
 from simulation.demonstrations import Demonstration
 from training.scenes import write_scenes
 from training.tracking.filmed import Film, demonstrations
@@ -32,7 +33,8 @@ _ERRS = 0.35  # Cells from which a tracked hand is off.
 _LOST = 2.8  # Cells from which it is another.
 _EASY_SHARE = 0.4  # Of the hands that were tracked well, which are kept too.
 _REPEATS = 2  # Of each mistake.
-_CORNER = complex(MARGIN, MARGIN)
+_CORNER = complex(MARGIN, MARGIN)  # Of the board, in the top view.
+_MIDDLE = _CORNER + complex(SIZE, SIZE) / 2
 
 
 def tracked_pairs(first_seed: int) -> Iterator[HandPair]:
@@ -77,7 +79,7 @@ def _pairs(
             pair = hand_pair(frames, background, number, lean(grip), miss * (abs(miss) < _LOST))
             is_mistake = abs(miss) > _ERRS and all(pair.shows)
             yield from [pair] * (_REPEATS if is_mistake else int(random.random() < _EASY_SHARE))
-    yield from decoy_pairs(random, frames, background, arms, lean(_CORNER * 3))
+    yield from decoy_pairs(random, frames, background, arms, lean(_MIDDLE))
 
 
 if __name__ == "__main__":
