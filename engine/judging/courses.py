@@ -20,6 +20,11 @@ def cell_at(place: complex) -> Cell:
     return min(max(x, 0), SIZE - 1), min(max(y, 0), SIZE - 1)
 
 
+def is_beside(cell: Cell, other: Cell) -> bool:
+    """Whether a robot may get from one to the other by being shoved or knocked over."""
+    return max(abs(cell[0] - other[0]), abs(cell[1] - other[1])) <= 1
+
+
 class Course:
     """The cells of a slide, or of a slide that goes on where it must not.
 

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator
 
 from engine.judging import costs
+from engine.judging.courses import is_beside
 from engine.judging.evidence import Evidence
 from engine.judging.fewest_moves import fewest_slides, filled_in
 from engine.judging.history import History
@@ -62,10 +63,8 @@ def _fill(
         return min(len(slides), _DEAREST_FILL), filled_in(
             story if len(slides) == 1 else story.doubted(), slides
         )
-    # A robot that was knocked may lie a cell away.
-    is_far = max(abs(cell[0] - start[0]), abs(cell[1] - start[1])) > 1
     # The fifth robot is the one that something else may be taken for.
-    is_certain = alone and is_far and robot is not Color.BLACK
+    is_certain = alone and not is_beside(start, cell) and robot is not Color.BLACK
     # If it was never seen on that start, it may have set off from elsewhere.
     is_certain &= history.last_seen_on(robot, start) >= observed.start
     if is_certain and possible <= _LONGEST_FILL:

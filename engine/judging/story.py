@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from engine.board import Puzzle
-from engine.judging.courses import Course, middle
+from engine.judging.courses import Course, is_beside, middle
 from engine.moves import Attempt, Move, Reason, Slide
 from engine.pieces import DIRECTIONS, Cell, Color, Direction, is_floor
 from engine.rules import Rules
@@ -232,7 +232,7 @@ class Story:
 
 
 def _is_shove(move: Move) -> bool:
-    return max(abs(a - b) for a, b in zip(move.start, move.end, strict=True)) <= 1
+    return is_beside(move.start, move.end)
 
 
 def _direction(start: Cell, end: Cell) -> Direction | None:

@@ -1,0 +1,145 @@
+"""How well each move of one hypothesis was seen."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from engine.judging.courses import is_beside
+from engine.judging.history import History
+from engine.judging.hypothesis import Hypothesis, Observation
+from engine.judging.tolerances import LONG, MOMENT, SAME_STROKE
+from engine.moves import Move
+from engine.pieces import Cell, Color
+
+
+class Coverage:
+    """Moves are given by their index. `gaps` are the times of which there are no frames."""
+
+    def __init__(self, hypothesis: Hypothesis, history: History, gaps: Sequence[tuple[float, float]]) -> None:
+        self.story, self.observations = hypothesis.story, hypothesis.observations
+        self.history, self.gaps = history, gaps
+        self.confirmed = [
+            history.was_seen_on(
+                move.robot, move.end, self.observations[index].end, self._next_observation(index).end
+            )
+            for index, move in enumerate(self.story.moves)
+        ]
+        """For each move, whether its robot was seen where it ends."""
+        self.moves = tuple(self._seen_moves())
+
+    def has_gap(self, start: float, end: float) -> bool:
+        return any(a < end + MOMENT and b > start - MOMENT for a, b in self.gaps)
+
+    def next_moves(self, count: int) -> dict[Color, int]:
+        """The index of each robot's first move after so many."""
+        moves = self.story.moves
+        return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
+
+    def is_borne_out(self, index: int) -> bool:
+        """Whether a move's end is known, or a slow hand was seen there.
+
+        Before a long stop, the hand must also have gone just as far.
+        """
+        move, (start, end, _, fits_hand) = self.story.moves[index], self.observations[index]
+        if fits_hand or self._has_known_end(index):
+            return True
+        offsets = self.history.slow_hands_near(move.end, start, end + MOMENT)
+        if not 2 * MOMENT < self._next_observation(index).start - end < math.inf:
+            return bool(offsets)
+        earlier = self.history.slow_hands_near(move.start, start - MOMENT, start + MOMENT)
+        return any(abs(offset - other) < SAME_STROKE for offset in offsets for other in earlier)
+
+    def has_known_start(self, index: int) -> bool:
+        """Whether, shortly before a move, its robot was seen on its start or was seen to be taken there."""
+        move, (start, end, *_) = self.story.moves[index], self.observations[index]
+        own = (n for n in range(index) if self.story.moves[n].robot is move.robot)
+        return self.history.was_seen_on(move.robot, move.start, start - LONG, end) or any(
+            self.observations[n].is_watched
+            and self.observations[n].end > start - LONG
+            and self.is_borne_out(n)
+            for n in list(own)[-1:]
+        )
+
+    def shows_on_start_again(self, index: int) -> bool:
+        """Whether its robot shows on its start again with no move back. Then something else was seen."""
+        move = self.story.moves[index]
+        is_seen_there = self.history.last_seen_on(move.robot, move.start) > self.observations[index].end
+        return is_seen_there and self._next_own_move(index) is None
+
+    def is_lost_after(self, index: int) -> bool:
+        """Whether its robot makes a move that was not watched before it is seen again."""
+        later = self._next_own_move(index)
+        if self.confirmed[index] or later is None:
+            return False
+        return not self.observations[later].is_watched or self.is_lost_after(later)
+
+    def others_may_have_moved(self, index: int, time: float) -> bool:
+        """Whether another robot, which the story moves after this move, may have been moved by this time."""
+        moves = self.story.moves
+        return any(
+            self.history.last_seen_on(robot, moves[n].start) < time and not self.observations[n].fits_hand
+            for robot, n in self.next_moves(index + 1).items()
+            if robot is not moves[index].robot
+        )
+
+    def hangs_on(self, robot: Color) -> bool:
+        """Whether the verdict rests on a place where this robot was never seen."""
+        story, ruling = self.story, self.story.ruling
+        if ruling is None:
+            return story.attempt.puzzle.goal.accepts(robot)
+        own = [index for index, move in enumerate(story.moves) if move.robot is robot]
+        counting = [index for index in own if index < ruling.number]
+        return bool(counting) and not any(self.confirmed[index] for index in own if index >= counting[-1])
+
+    def sure_stops(self) -> Iterator[tuple[Color, Cell]]:
+        """Where each robot was left before another was moved, up to the target or the first doubt."""
+        moves, puzzle = self.story.moves, self.story.attempt.puzzle
+        places = dict(puzzle.robots)
+        for robot, run in groupby(range(len(moves)), lambda index: moves[index].robot):
+            *_, index = run
+            if not self._is_sure_stop(index, places[robot]):
+                return
+            places[robot] = moves[index].end
+            yield robot, places[robot]
+            if places[robot] == puzzle.goal.cell and puzzle.goal.accepts(robot):
+                return
+
+    def _is_sure_stop(self, index: int, left: Cell) -> bool:
+        """Whether the robot has left that cell, and stood on this move's end while the next was moved."""
+        move, (start, end, _, fits_hand) = self.story.moves[index], self.observations[index]
+        # A robot on the next cell may only have fallen, and one that is still on its start is another.
+        is_far = not is_beside(left, move.end) and self.history.last_seen_on(move.robot, left) < end
+        until = max([end, *(later.start for later in self.observations[index + 1 : index + 2])])
+        return (
+            (fits_hand or is_far)
+            and self.history.last_seen_on(move.robot, move.end) >= until
+            and not self.others_may_have_moved(index, start - MOMENT if fits_hand else end)
+        )
+
+    def _has_known_end(self, index: int) -> bool:
+        """Whether its robot was seen there, or was taken from there by a hand that went just as far."""
+        later = self._next_own_move(index)
+        return self.confirmed[index] or (
+            later is not None and self.observations[later].fits_hand and self._has_known_end(later)
+        )
+
+    def _next_own_move(self, index: int) -> int | None:
+        """The index of the next move of this move's robot."""
+        moves = self.story.moves
+        return next((n for n in range(index + 1, len(moves)) if moves[n].robot is moves[index].robot), None)
+
+    def _next_observation(self, index: int) -> Observation:
+        """That of the next move of this move's robot. Its times are infinite if there is none."""
+        later = self._next_own_move(index)
+        return Observation(math.inf, math.inf) if later is None else self.observations[later]
+
+    def _seen_moves(self) -> Iterator[Move]:
+        """A move was seen if its robot was seen at both ends, and it or the hand on the way."""
+        start_seen: dict[Color, bool] = {}
+        for move, observed, end_seen in zip(self.story.moves, self.observations, self.confirmed, strict=True):
+            has_gap = any(start < observed.end and end > observed.start for start, end in self.gaps)
+            is_seen = observed.is_watched and end_seen and start_seen.get(move.robot, True) and not has_gap
+            yield move._replace(seen=move.seen and is_seen)
+            start_seen[move.robot] = end_seen
