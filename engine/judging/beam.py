@@ -53,6 +53,12 @@ class Beam:
         self._keep(_likeliest([hypothesis.after_frame(evidence) for hypothesis in (*kept, *found)], evidence))
         self._frames.append(evidence)
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether a robot is plainly not where the best hypothesis has it, as during a move."""
+        places = self._kept[0].story.places.items()
+        return any(self._frames[-1].is_away(robot, place) for robot, place in places)
+
     def change(self, change: Callable[[Hypothesis], Hypothesis]) -> None:
         """Also those from which a stroke may be under way."""
         self._departures = [d._replace(hypotheses=list(map(change, d.hypotheses))) for d in self._departures]

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from engine.judging.courses import is_beside
+from engine.judging.courses import is_beside, middle
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
-from engine.judging.tolerances import LONG, MOMENT, SAME_STROKE
-from engine.moves import Move
+from engine.judging.tolerances import GRIP_REACH, LONG, MOMENT, SAME_STROKE, SLOW
+from engine.moves import Move, slide
 from engine.pieces import Cell, Color
 
 
@@ -50,6 +50,23 @@ class Coverage:
             return bool(offsets)
         earlier = self.history.slow_hands_near(move.start, start - MOMENT, start + MOMENT)
         return any(abs(offset - other) < SAME_STROKE for offset in offsets for other in earlier)
+
+    def may_have_gone_back(self, index: int) -> bool:
+        """Whether its robot may first have been slid the other way, while it and the hand were hidden."""
+        moves, puzzle = self.story.moves, self.story.attempt.puzzle
+        move, (start, _, is_watched, _) = moves[index], self.observations[index]
+        since = start - MOMENT
+        if is_watched or not move.direction or (index and self.observations[index - 1].end > since):
+            return False
+        if self.history.was_seen_on(move.robot, move.start, since, start):
+            return False
+        frames = self.history.between(since, start)
+        hands = (hand for frame in frames for hand in frame.hands if hand.whole and hand.speed < SLOW)
+        if any(abs(hand.place - middle(move.start)) < GRIP_REACH for hand in hands):
+            return False
+        robots = {**puzzle.robots, **{earlier.robot: earlier.end for earlier in moves[:index]}}
+        turn = slide(puzzle.board, robots, move.robot, move.direction.opposite).end
+        return turn != move.start and any(frame.covers(middle(turn)) for frame in frames)
 
     def has_known_start(self, index: int) -> bool:
         """Whether, shortly before a move, its robot was seen on its start or was seen to be taken there."""

@@ -9,7 +9,7 @@ from engine.judging.courses import is_beside
 from engine.judging.coverage import Coverage
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling
 from engine.judging.tolerances import MOMENT
-from engine.moves import Reason
+from engine.moves import Move, Reason
 
 
 def doubted_move(coverage: Coverage) -> int | None:
@@ -19,14 +19,22 @@ def doubted_move(coverage: Coverage) -> int | None:
         return story.doubtful_move
     if story.ending != "failure":
         return story.doubtful_move or next(_guessed_moves(coverage, ruling), None)
+    if ruling.number > 1 and _puts_right(*story.moves[ruling.number - 2 : ruling.number]):
+        return ruling.number - 1
     is_doubted = _fault_touches_gap(coverage, ruling) or _fault_is_guessed(coverage, ruling)
     return (ruling.number or 1) if is_doubted else None
+
+
+def _puts_right(before: Move, move: Move) -> bool:
+    """Whether the two may be a robot that was shoved or knocked over, and put back on its cell."""
+    return move.robot is before.robot and move.end == before.start and is_beside(before.start, before.end)
 
 
 def _guessed_moves(coverage: Coverage, ruling: Ruling) -> Iterator[int]:
     """The numbers of the moves of a winning way that may have been otherwise."""
     moves, count, observations = coverage.moves, ruling.number, coverage.observations
     yield from (index + 1 for index in range(count) if not coverage.is_borne_out(index))
+    yield from (index + 1 for index in range(count) if coverage.may_have_gone_back(index))
     nexts = coverage.next_moves(count)
     for robot, index in {move.robot: index for index, move in enumerate(moves[:count])}.items():
         # A robot was not seen at its last end, and is next found beside it, or never.

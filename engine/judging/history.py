@@ -26,7 +26,7 @@ class History:
         self.robot_away_at = -math.inf
         """When a robot was last plainly off its start."""
         self.frames: deque[Evidence] = deque(maxlen=_REMEMBERED)
-        """The latest with a hand in them."""
+        """The latest with an arm in them."""
         self._places = {robot: [middle(cell)] for robot, cell in robots.items()}
         self._arrived_at = dict.fromkeys(robots, -math.inf)
         self._seen_at = dict.fromkeys(robots, -math.inf)
@@ -44,11 +44,11 @@ class History:
 
     def see(self, evidence: Evidence) -> None:
         """Also adds to the evidence what earlier frames say."""
-        if evidence.hands:
-            self.frames.append(evidence)
         self._always_covered &= evidence.covered
         is_covered = (evidence.covered ^ self._always_covered).bit_count() >= _ARM_CELLS
         evidence.shows_arm = bool(evidence.hands) or is_covered or evidence.is_blind
+        if evidence.shows_arm:
+            self.frames.append(evidence)
         self.clear_seconds = 0.0 if evidence.shows_arm else self.clear_seconds + evidence.seconds
         self._markers.correct(evidence)
         if any(evidence.is_away(robot, middle(cell)) for robot, cell in self._homes.items()):
@@ -90,9 +90,13 @@ class History:
     def was_seen_on(self, robot: Color, cell: Cell, start: float, end: float) -> bool:
         return any(since <= end and until >= start for since, until in reversed(self._stays[robot, cell]))
 
+    def between(self, start: float, end: float) -> list[Evidence]:
+        """The frames with an arm in them."""
+        return [frame for frame in self.frames if start <= frame.time <= end]
+
     def slow_hands_near(self, cell: Cell, start: float, end: float) -> list[complex]:
         """From the cell to each, between these times."""
-        hands = (hand for frame in self.frames if start <= frame.time <= end for hand in frame.hands)
+        hands = (hand for frame in self.between(start, end) for hand in frame.hands)
         offsets = (hand.place - middle(cell) for hand in hands if hand.speed < SLOW)
         return [offset for offset in offsets if abs(offset) < GRIP_REACH]
 
@@ -114,7 +118,7 @@ class History:
         hand = evidence.hand_near(place)
         if hand and abs(hand.place - place) < NEXT_CELL and hand.speed < FAST:
             self._touched_at[robot] = evidence.time
-        elif hand or is_seen or not evidence.may_hide_hand:
+        elif is_seen or not evidence.may_hide_hand:
             self._touched_at.pop(robot, None)
         elif evidence.time - self._touched_at.get(robot, math.inf) > MOMENT:
             self.unseen_holds[robot, self._touched_at[robot]] = evidence.time

@@ -132,7 +132,9 @@ class ShowingJudge:
         still_open = [hypothesis.story for hypothesis in close if not hypothesis.closed]
         # A robot that has fallen onto its marker looks put back until it is stood up.
         may_go_on = any(story.moves and not story.ruling for story in still_open)
-        if self._best.closed and (not still_open or (is_settled and not may_go_on)):
+        # The end of a move that is under way may yet show that nothing was put back.
+        is_agreed = not still_open and not self._beam.is_behind
+        if self._best.closed and (is_agreed or (is_settled and not may_go_on)):
             reports += self._close()
         elif self._showing and is_settled and not any(hypothesis.story.moves for hypothesis in close):
             reports.append(self._withdraw(self._showing))

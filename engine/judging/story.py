@@ -82,11 +82,8 @@ class Story:
 
     @property
     def may_end_in_shove(self) -> bool:
-        """Whether the last move, though legal, may be a neighbour that was pushed aside by accident."""
-        if self.ruling or len(self.moves) < 2:
-            return False
-        before, last = self.moves[-2:]
-        return last.robot is not before.robot and _is_shove(last)
+        """Whether the last move, though legal, may be a robot that was pushed aside or knocked over."""
+        return not self.ruling and len(self.moves) > 1 and _is_shove(self.moves[-1])
 
     @property
     def stopped_just_short(self) -> bool:
