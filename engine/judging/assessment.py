@@ -70,7 +70,7 @@ class Assessment:
             count = min(count, doubted - 1)
         if self.story.may_end_in_shove and self._history.clear_seconds < LONG:
             count = min(count, len(self.moves) - 1)
-        unseen = sum(self._coverage.has_gap(start, end) for start, end, *_ in self.best.observations)
+        unseen = sum(map(self._coverage.may_be_no_move, range(len(self.moves))))
         return int(max(0, min(count, len(self.moves)) - unseen, self._moves_needed() - 1))
 
     def _moves_needed(self) -> int:

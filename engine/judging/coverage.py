@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, takewhile
 
 from engine.judging.courses import is_beside, middle
+from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.tolerances import GRIP_REACH, LONG, MOMENT, SAME_STROKE, SLOW
@@ -36,6 +37,11 @@ class Coverage:
         """The index of each robot's first move after so many."""
         moves = self.story.moves
         return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
+
+    def may_be_no_move(self, index: int) -> bool:
+        """Whether frames are missing near it, or neither its way nor its end was seen."""
+        start, end, is_watched, _ = self.observations[index]
+        return self.has_gap(start, end) or not (is_watched or self._has_known_end(index))
 
     def is_borne_out(self, index: int) -> bool:
         """Whether a move's end is known, or a slow hand was seen there.
@@ -76,8 +82,18 @@ class Coverage:
             self.observations[n].is_watched
             and self.observations[n].end > start - LONG
             and self.is_borne_out(n)
+            and self.has_known_start(n)
             for n in list(own)[-1:]
         )
+
+    def has_hidden_wait(self, index: int) -> bool:
+        """Whether its robot and the hand were both out of sight for a while, just before or after it."""
+        move, (start, end, *_) = self.story.moves[index], self.observations[index]
+        since = self.observations[index - 1].end if index else -math.inf
+        until = min([math.inf, *(later.start for later in self.observations[index + 1 :])])
+        before, after = self.history.between(since, start)[::-1], self.history.between(end, until)
+        waits = _hidden_seconds(move.robot, move.start, before), _hidden_seconds(move.robot, move.end, after)
+        return max(waits) > MOMENT
 
     def shows_on_start_again(self, index: int) -> bool:
         """Whether its robot shows on its start again with no move back. Then something else was seen."""
@@ -160,3 +176,10 @@ class Coverage:
             is_seen = observed.is_watched and end_seen and start_seen.get(move.robot, True) and not has_gap
             yield move._replace(seen=move.seen and is_seen)
             start_seen[move.robot] = end_seen
+
+
+def _hidden_seconds(robot: Color, cell: Cell, frames: Iterable[Evidence]) -> float:
+    """For how long a hand may have been at the robot unseen, until the robot or its empty cell shows."""
+    place = middle(cell)
+    hiding = takewhile(lambda frame: frame.covers(place) and not frame.shows(robot, place), frames)
+    return sum(frame.seconds for frame in hiding if frame.may_hide_hand and not frame.hand_near(place))

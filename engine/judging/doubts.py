@@ -9,7 +9,7 @@ from engine.judging.courses import is_beside
 from engine.judging.coverage import Coverage
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling
 from engine.judging.tolerances import MOMENT
-from engine.moves import Move, Reason
+from engine.moves import Reason
 
 
 def doubted_move(coverage: Coverage) -> int | None:
@@ -19,15 +19,17 @@ def doubted_move(coverage: Coverage) -> int | None:
         return story.doubtful_move
     if story.ending != "failure":
         return story.doubtful_move or next(_guessed_moves(coverage, ruling), None)
-    if ruling.number > 1 and _puts_right(*story.moves[ruling.number - 2 : ruling.number]):
+    if ruling.number > 1 and _may_put_right(coverage, ruling.number - 1):
         return ruling.number - 1
     is_doubted = _fault_touches_gap(coverage, ruling) or _fault_is_guessed(coverage, ruling)
     return (ruling.number or 1) if is_doubted else None
 
 
-def _puts_right(before: Move, move: Move) -> bool:
-    """Whether the two may be a robot that was shoved or knocked over, and put back on its cell."""
-    return move.robot is before.robot and move.end == before.start and is_beside(before.start, before.end)
+def _may_put_right(coverage: Coverage, index: int) -> bool:
+    """Whether this move may only have put back a robot that fell or was shoved in the move before."""
+    before, move = coverage.moves[index - 1 : index + 1]
+    may_have_been_there = move.end == before.start or not coverage.observations[index - 1].is_watched
+    return move.robot is before.robot and is_beside(move.start, move.end) and may_have_been_there
 
 
 def _guessed_moves(coverage: Coverage, ruling: Ruling) -> Iterator[int]:
@@ -43,8 +45,8 @@ def _guessed_moves(coverage: Coverage, ruling: Ruling) -> Iterator[int]:
             robot is not ruling.robot and coverage.hangs_on(robot)
         ):
             yield index + 1
-    if any(not observations[n].is_watched for robot, n in nexts.items() if robot is not ruling.robot):
-        yield count  # Another robot turns up elsewhere, and may have been moved before.
+    if coverage.others_may_have_moved(count - 1, observations[count - 1].end):
+        yield count
     for (robot, since), until in coverage.history.unseen_holds.items():
         # A robot and the hand on it were both hidden, and the story has it stay.
         own = (observed for move, observed in zip(moves, observations, strict=True) if move.robot is robot)
@@ -55,7 +57,9 @@ def _guessed_moves(coverage: Coverage, ruling: Ruling) -> Iterator[int]:
 def _fault_is_guessed(coverage: Coverage, ruling: Ruling) -> bool:
     """Whether it was badly seen, or may hang on a robot that was moved unnoticed before it."""
     if ruling.reason is Reason.GAVE_UP:
-        return False
+        # A robot may slide home legally, if a move before was otherwise. A player who gives up plays no more.
+        played, later = coverage.observations[: ruling.number], coverage.observations[ruling.number :]
+        return bool(later) and not all(observed.is_watched for observed in played)
     index = ruling.number - 1
     observed = coverage.observations[index]
     is_proved = ruling.reason is Reason.NOT_STRAIGHT and not coverage.story.moves[index].seen
@@ -65,7 +69,7 @@ def _fault_is_guessed(coverage: Coverage, ruling: Ruling) -> bool:
         and not coverage.shows_on_start_again(index)
     )
     has_known_ends |= observed.fits_hand and not coverage.is_lost_after(index)
-    if not (is_proved or (observed.is_watched and has_known_ends)):
+    if not (is_proved or (observed.is_watched and has_known_ends and not coverage.has_hidden_wait(index))):
         return True
     stands_alone = ruling.reason in FAULTS_OF_ONE_ROBOT and coverage.moves[index].seen
     return not stands_alone and coverage.others_may_have_moved(index, observed.start)

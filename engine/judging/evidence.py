@@ -9,7 +9,16 @@ from typing import NamedTuple
 from engine.judging import costs
 from engine.judging.courses import cell_at, middle
 from engine.judging.sighting import EVERYWHERE, Sighting
-from engine.judging.tolerances import FRAME, HAND_REACH, JITTER, NEXT_CELL, OFF_CENTRE, SAME_CELL
+from engine.judging.tolerances import (
+    FRAME,
+    HAND_REACH,
+    HIDDEN_REACH,
+    JITTER,
+    NEXT_CELL,
+    OFF_CENTRE,
+    SAME_CELL,
+    TOP_SPEED,
+)
 from engine.pieces import SIZE, Cell, Color, Robots
 
 _CLEAR_SHARE = 0.4  # Of a robot in sight, from which its cell is plain.
@@ -44,6 +53,12 @@ class Evidence:
         for hand in sighting.hands:
             step = min((math.dist(hand[:2], old[:2]) for old in before.hands), default=0.0)
             self.hands.append(TrackedHand(complex(hand.x, hand.y), step / self.weight, hand.whole, hand.side))
+        self._vanished_hands = [
+            complex(old.x, old.y)
+            for old in before.hands
+            if all(math.dist(old[:2], hand[:2]) > TOP_SPEED * self.weight for hand in sighting.hands)
+        ]
+        """Where each was last seen."""
         self.may_hide_hand = not (self.hands and all(hand.whole for hand in self.hands))
         self.candidates: dict[Color, list[Candidate]] = {robot: [] for robot in homes}
         for robot, x, y, share, spread, maybe_marker in sighting.robots:
@@ -71,6 +86,11 @@ class Evidence:
         """The nearest hand, if it could be holding a robot there."""
         near = (hand for hand in self.hands if abs(hand.place - place) < HAND_REACH)
         return min(near, key=lambda hand: abs(hand.place - place), default=None)
+
+    def may_be_reached(self, place: complex) -> bool:
+        """Whether a hand is near, or has just gone out of sight and may go on to there."""
+        is_sought = any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
+        return self.is_blind or is_sought or self.hand_near(place) is not None
 
     def lean(self, place: complex) -> complex:
         """How far a thing there seems to move if it is lifted by a cell."""

@@ -14,6 +14,7 @@ from engine.judging.tolerances import (
     FAST,
     FRAME,
     HAND_REACH,
+    HIDDEN_REACH,
     INSTANT,
     LIFT,
     NEXT_CELL,
@@ -34,7 +35,6 @@ _RISING = 0.3  # The likelihood of where an empty hand seems to go if it only ri
 _RISING_VARIANCE = 0.03
 _ANYWHERE = 0.012  # Its least likelihood, which bounds what one stroke can prove.
 
-_HIDDEN_REACH = 5.0  # Cells from where a hand goes out of sight to where it may rest.
 _AROUND = [complex(x, y) for x in (-0.8, 0, 0.8) for y in (-0.8, 0, 0.8)]
 
 
@@ -121,7 +121,7 @@ class Stroke:
 def _reaches(rest: Rest, place: complex, frame: Evidence) -> bool:
     distance = abs(rest.mover.place - place)
     if not rest.is_seen:
-        return distance < _HIDDEN_REACH and frame.covers(place)
+        return distance < HIDDEN_REACH and frame.covers(place)
     return distance < (NEXT_CELL if rest.mover.robot else HAND_REACH)
 
 

@@ -10,6 +10,7 @@ SAME_STROKE = 0.8  # Within which a hand has gone just as far as a robot.
 NEXT_CELL = 1.45  # Within which it belongs to a neighbouring cell, also across a corner.
 GRIP_REACH = 2.1  # Within which a robot and a resting hand may be at one place, while the grip is unknown.
 HAND_REACH = 2.8  # From where a hand is reported to any robot that it may hold.
+HIDDEN_REACH = 5.0  # From where a hand goes out of sight to where it may rest.
 LIFT = 1.45  # By which a robot is lifted, at most.
 
 # Speeds, in cells a frame.
