@@ -94,6 +94,6 @@ def _within_bid(showing: Showing, puzzle: Puzzle, bid: int | None) -> Verdict | 
     if showing.spent < bid or len(showing.moves) < bid:
         return verdict
     moves = showing.moves[:bid]
-    if moves[-1].end == puzzle.goal.cell:
+    if moves[-1].end == puzzle.goal.cell and not puzzle.goal.accepts(moves[-1].robot):
         return reasons.wrong_robot(puzzle, moves)
     return reasons.over_bid(moves, bid)

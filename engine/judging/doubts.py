@@ -26,10 +26,12 @@ def doubted_move(coverage: Coverage) -> int | None:
 
 
 def _may_put_right(coverage: Coverage, index: int) -> bool:
-    """Whether this move may only have put back a robot that fell or was shoved in the move before."""
+    """Whether this move may have put back a robot that fell or was shoved in the move before."""
     before, move = coverage.moves[index - 1 : index + 1]
-    may_have_been_there = move.end == before.start or not coverage.observations[index - 1].is_watched
-    return move.robot is before.robot and is_beside(move.start, move.end) and may_have_been_there
+    _, _, is_watched, fits_hand = coverage.observations[index - 1]
+    may_have_fallen = is_beside(before.start, before.end) and (move.end == before.start or not fits_hand)
+    is_small = is_beside(move.start, move.end)
+    return move.robot is before.robot and (may_have_fallen or (is_small and not is_watched))
 
 
 def _guessed_moves(coverage: Coverage, ruling: Ruling) -> Iterator[int]:

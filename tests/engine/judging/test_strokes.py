@@ -121,3 +121,23 @@ def test_a_pause_on_the_marker_in_mid_slide_is_not_giving_up():
     table = puzzle(ROBOTS, "red:C4", walls="C3S C14S")
     script = Script(table).play("red C14, blue N16").take("red").to("C12").wait(0.8).to("C4").leave()
     assert told(script.verdict(5).moves) == "red C14, blue N16, red C4"
+
+
+def test_a_robot_that_falls_one_cell_to_a_wall_and_is_stood_up_is_no_fault():
+    script = Script(puzzle("red:C12 blue:N14", "red:J4", walls="C3S J4E A4E"))
+    script.take("red").to("C4").knock_over(-0.9).leave(1.6).take("red").to("C4").leave()
+    assert script.play("red J4").verdict(2).outcome is not Outcome.FAILURE
+
+
+@pytest.mark.parametrize(("start", "seconds"), [("L3", 0.6), ("L3", 1.0), ("M3", 0.6)])
+def test_a_pause_beside_the_start_is_not_taken_for_putting_the_robot_back(start, seconds):
+    table = puzzle(f"red:{start} blue:N15 green:B15 yellow:P12", "red:B4", walls="P4S A4E")
+    script = Script(table, hidden=True).play(f"red {start[0]}1, red P1, red P4").take("red").to("L4")
+    assert script.wait(seconds).to("B4").leave().verdict(4).reason is Reason.REACHED
+
+
+def test_a_last_move_that_stops_short_on_the_target_is_not_blamed_on_the_wrong_robot():
+    table = puzzle("red:L3 blue:N15 green:B15 yellow:P12", "red:B4", walls="P4S")
+    script = Script(table, hidden=True).play("red L1, red P1, red P4").take("red").to("L4").wait(0.6)
+    verdict = script.to("B4").leave().verdict(4)
+    assert verdict.reason in (Reason.STOPPED_SHORT, Reason.OVER_BID)
