@@ -4,35 +4,35 @@
 """
 
 # What a player does.
-GRAB = 0.79  # Taking hold of a robot.
-MOVE = 1.1  # Setting off with it.
-HASTE = 8.7  # Setting off or stopping at `FAST` speed.
-HURRY = 27.0  # For each second by which a move is quicker than `AT_REST`.
-PAUSE = 4.4  # A rest in mid-slide. Letting go there makes it a `WRONG_STOP`.
+GRAB = 0.75  # Taking hold of a robot.
+MOVE = 1.8  # Setting off with it.
+HASTE = 7.7  # Setting off or stopping at `FAST` speed.
+HURRY = 24.0  # For each second by which a move is quicker than `AT_REST`.
+PAUSE = 4.6  # A rest in mid-slide. Letting go there makes it a `WRONG_STOP`.
 LATE_TAKE_BACK = 7.0  # Turning back just one cell before the obstacle.
 STRAIGHT_BACK = 3.0
 DIRECT_ARRIVAL = 5.0
 WRONG_STOP = 8.0  # Stopping short, or passing through an obstacle.
 CARRY = 11.5  # Taking a robot off its row and column.
 PUT_BACK = 7.5  # Carrying it to its start.
-TUMBLE = 8.0  # Shoving or knocking over a robot, which is then seen beside its cell.
-TUMBLED_FRAME = 0.11  # A frame for which it lies there while an arm is over the board.
-LEFT_LYING_FRAME = 1.0  # A frame without one.
+TUMBLE = 5.4  # Shoving or knocking over a robot, which is then seen beside its cell.
+TUMBLED_FRAME = 0.18  # A frame for which it lies there while an arm is over the board.
+LEFT_LYING_FRAME = 0.74  # A frame without one.
 DROPPED_MARKER = 5.0  # A marker that was dragged along and left on the way.
 
 # What the camera gets wrong, each for a frame.
 STRAY = 3.0  # A whole robot that is detected where it is not; less for a part.
-MISSING = 1.8  # A robot that is not detected where nothing hides it.
+MISSING = 1.5  # A robot that is not detected where nothing hides it.
 MISSING_AT_HOME = 1.3  # The same on its marker, from which it is hard to tell.
 MISSING_LONG = 0.22  # There after a `MOMENT`, or behind another robot.
-NO_HAND = 2.5  # A hand that is off the way of its robot.
-NO_HAND_EXCUSED = 1.0  # The same if that hand may be hidden, or the robot itself is seen on its way.
+NO_HAND = 2.6  # A hand that is off the way of its robot.
+NO_HAND_EXCUSED = 1.1  # The same if that hand may be hidden, or the robot itself is seen on its way.
 
 # What it misses of a move.
-UNSEEN_WAY = 2.7  # The most for all frames in which the hand is hidden.
+UNSEEN_WAY = 2.8  # The most for all frames in which the hand is hidden.
 UNSEEN_REST = 1.0  # The hand is hidden at its start or end.
-NO_HAND_AT_START = 1.9  # The robot is seen to set off, and no hand with it.
-NO_HAND_AT_END = 1.0
+NO_HAND_AT_START = 2.5  # The robot is seen to set off, and no hand with it.
+NO_HAND_AT_END = 0.96
 OTHER_HAND = 4.0  # The hand at the end does not seem to be that of the start.
 LOST = 14.0  # All of it.
 LOST_MOVE = 4.0  # More for each move that is then filled in.

@@ -19,7 +19,11 @@ def doubted_move(coverage: Coverage) -> int | None:
         return story.doubtful_move
     if story.ending != "failure":
         return story.doubtful_move or next(_guessed_moves(coverage, ruling), None)
-    if ruling.number > 1 and _may_put_right(coverage, ruling.number - 1):
+    if (
+        ruling.reason is not Reason.GAVE_UP
+        and ruling.number > 1
+        and _may_put_right(coverage, ruling.number - 1)
+    ):
         return ruling.number - 1
     is_doubted = _fault_touches_gap(coverage, ruling) or _fault_is_guessed(coverage, ruling)
     return (ruling.number or 1) if is_doubted else None
