@@ -89,8 +89,8 @@ class Evidence:
 
     def may_be_reached(self, place: complex) -> bool:
         """Whether a hand is near, or has just gone out of sight and may go on to there."""
-        is_sought = any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
-        return self.is_blind or is_sought or self.hand_near(place) is not None
+        is_within_reach = any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
+        return self.is_blind or is_within_reach or self.hand_near(place) is not None
 
     def lean(self, place: complex) -> complex:
         """How far a thing there seems to move if it is lifted by a cell."""
