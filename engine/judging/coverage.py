@@ -110,9 +110,11 @@ class Coverage:
 
     def others_may_have_moved(self, index: int, time: float) -> bool:
         """Whether another robot, which the story moves after this move, may have been moved by this time."""
-        moves = self.story.moves
-        return any(
-            self.history.last_seen_on(robot, moves[n].start) < time and not self.observations[n].fits_hand
+        moves, observations = self.story.moves, self.observations
+        # A later sight proves nothing: the robot may pass its start again on its way.
+        return not all(
+            observations[n].fits_hand
+            or self.history.was_seen_on(robot, moves[n].start, time, observations[n].start)
             for robot, n in self.next_moves(index + 1).items()
             if robot is not moves[index].robot
         )
