@@ -72,3 +72,11 @@ def test_a_move_that_was_not_seen_to_end_is_not_spent():
     script = Script(TABLE, hidden=True).take("red").to("C4").wait(0.3).to("J4")
     seen = script.leave().showings()[0]
     assert (seen.spent, under_head(script, "C4", 2.5).showings()[0].spent) == (1, 0)
+
+
+def test_a_robot_that_passes_its_start_again_may_have_left_it_long_before():
+    table = puzzle("red:P6 blue:J2 green:A14", "blue:J4", walls="J4S K6E")
+    script = under_head(Script(table, hidden=True).play("blue J1, red L6"), "J1", 4.5)
+    script.hidden = False
+    script.take("blue").to("J4").leave()
+    assert script.verdict(3).outcome is not Outcome.FAILURE
