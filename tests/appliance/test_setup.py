@@ -27,7 +27,10 @@ def machine(monkeypatch):
 
 def scan(dark):
     picture = np.kron(np.pad(~np.array(dark), 8, constant_values=True), np.full((8, 8), 255)).astype(np.uint8)
-    return cv2.QRCodeDetector().detectAndDecode(picture)[0]
+    # OpenCV's search for the corners fails on a few of the random codes.
+    x, y, width, height = cv2.boundingRect(255 - picture)
+    corners = np.float32([[(x, y), (x + width, y), (x + width, y + height), (x, y + height)]]) - 0.5
+    return cv2.QRCodeDetector().decode(picture, corners)[0]
 
 
 def scan_card(html):
