@@ -72,7 +72,9 @@ class Access(Credentials):
             except OSError as error:
                 message = say("The certificate cannot be saved: {cause}.", cause=str(error.strerror))
                 raise RefusedError("not_saved", message) from error
-            for host in {self._host, *self._added_addresses()} - self._secured:
+            # Our own host first: the first chooses the port, and this one has the most in use.
+            hosts = dict.fromkeys((self._host, *self._added_addresses()))
+            for host in [host for host in hosts if host not in self._secured]:
                 try:
                     self.https_port = self._listen_securely(host, pem)
                 except OSError as error:
