@@ -5,7 +5,7 @@ hidden at many of its stops, so no frame says what was played. The judge therefo
 *hypotheses*. Each is a *story*, the moves so far, legal or not, with a *cost*, a negative log likelihood.
 
 In every frame a hypothesis pays for each robot that is detected where the story has none, or is missing where
-nothing hides it (`evidence`).
+nothing hides it (`evidence`). It may instead pay once for that robot having fallen over.
 
 Hands and robots come to *rests* (`rests`), and what lies between two rests is a *stroke*. Each new rest forks
 the hypotheses of the few rests before it, once for each move that the stroke may have been (`forks`). A fork
@@ -18,8 +18,8 @@ pays for three things (`costs`):
 The cheapest live on (`beam`). A robot that turns up where no stroke took it was *lost*, and the fewest legal
 moves are filled in (`lost_robots`). Once all robots are seen at rest, later frames cost each story alike, and
 `assessment` compares them. A verdict needs a margin over every story that ends otherwise, and a failure a
-wider one. It is also unsure if it rests on a move that was not seen well enough (`coverage`, `doubts`). A bid
-is lost all the same if no legal way that short leads through the places where the robots were seen
+wider one. It is also unsure if it rests on a move that was not seen well enough (`visibility`, `doubts`). A
+bid is lost all the same if no legal way that short leads through the places where the robots were seen
 (`fewest_moves`).
 
 `ShowingJudge` does this for a whole round, and begins a new story whenever all robots are back on their

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from engine.judging import verdicts
-from engine.judging.coverage import Coverage
 from engine.judging.doubts import doubted_move
 from engine.judging.fewest_moves import fewest_moves
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Story
 from engine.judging.tolerances import FAILURE_MARGIN, HIDDEN_FAULT_MARGIN, LONG, SUCCESS_MARGIN
+from engine.judging.visibility import Visibility
 from engine.pieces import Color
 from engine.verdict import Verdict
 
@@ -25,13 +26,13 @@ class Assessment:
     ) -> None:
         self._accounts = [(hypothesis.cost, hypothesis.closed or hypothesis) for hypothesis in hypotheses]
         self._history, self.best = history, self._accounts[0][1]
-        self._coverage = Coverage(self.best, history, gaps)
-        self.story, self.moves = self.best.story, self._coverage.moves
+        self._visibility = Visibility(self.best, history, gaps)
+        self.story, self.moves = self.best.story, self._visibility.moves
 
     def rivals(self) -> list[Story]:
         ruling, margin = self.story.ruling, SUCCESS_MARGIN
         if (self.story.ending or "failure") == "failure":
-            is_hidden = ruling and ruling.number and not self._coverage.confirmed[ruling.number - 1]
+            is_hidden = ruling and ruling.number and not self._visibility.confirmed[ruling.number - 1]
             margin = HIDDEN_FAULT_MARGIN if is_hidden else FAILURE_MARGIN
         close = (hypothesis.story for cost, hypothesis in self._accounts if cost < margin)
         return [story for story in close if not _only_doubts(story, self.story)]
@@ -52,13 +53,13 @@ class Assessment:
         needs_all_robots = ruling and ruling.reason not in FAULTS_OF_ONE_ROBOT
         for robot in unaccounted:
             is_missed = needs_all_robots and not self._history.may_be_under_arm(robot)
-            if self._coverage.hangs_on(robot) or is_missed:
+            if self._visibility.hangs_on(robot) or is_missed:
                 return verdicts.unsure_of_robot(moves, robot)
         for rival in self.rivals():
             if (rival.ending or "failure") != (story.ending or "failure"):
                 number = _parting_move(story, rival)
                 return verdicts.unsure_of_move(story, moves, number) if number else verdicts.unsure(moves)
-        if number := min(doubted_move(self._coverage) or 0, len(moves)):
+        if number := min(self._doubted_move or 0, len(moves)):
             return verdicts.unsure_of_move(story, moves, number)
         return verdicts.ruled(story, ruling, moves) if ruling else verdicts.unfinished(story, moves)
 
@@ -66,21 +67,25 @@ class Assessment:
         """How many moves were surely made without reaching the target."""
         close = [hypothesis.story for cost, hypothesis in self._accounts if cost < FAILURE_MARGIN]
         count = min(map(_spent, (*close, *self.rivals())))
-        if self.story.ending == "failure" and (doubted := doubted_move(self._coverage)):
-            count = min(count, doubted - 1)
+        if self.story.ending == "failure" and self._doubted_move:
+            count = min(count, self._doubted_move - 1)
         if self.story.may_end_in_shove and self._history.clear_seconds < LONG:
             count = min(count, len(self.moves) - 1)
-        unseen = sum(map(self._coverage.may_be_no_move, range(len(self.moves))))
+        unseen = sum(map(self._visibility.is_unseen, range(len(self.moves))))
         return int(max(0, min(count, len(self.moves)) - unseen, self._moves_needed() - 1))
+
+    @cached_property
+    def _doubted_move(self) -> int | None:
+        return doubted_move(self._visibility)
 
     def _moves_needed(self) -> int:
         """The fewest moves to the target through the sure stops. 0 if a close story shows a legal way."""
         story, attempt = self.story, self.story.attempt
-        if self._coverage.gaps or not story.is_on_target:
+        if self._visibility.gaps or not story.is_on_target:
             return 0
         if any(isinstance(close.ending, int) for close in (story, *self.rivals())):
             return 0
-        return fewest_moves(attempt.puzzle, attempt.rules, self._coverage.sure_stops())
+        return fewest_moves(attempt.puzzle, attempt.rules, self._visibility.sure_stops())
 
 
 def _spent(story: Story) -> float:

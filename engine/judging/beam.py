@@ -7,7 +7,6 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from engine.judging import lost_robots
-from engine.judging.courses import cell_at
 from engine.judging.evidence import Evidence
 from engine.judging.forks import DEPTH, Forks, tumbles
 from engine.judging.history import History
@@ -24,8 +23,6 @@ _OUT_OF_REACH = HIDDEN_FAULT_MARGIN + 2  # By which one may trail another at the
 _LONGEST_STROKE = 60  # Frames.
 _RESTS_EACH = 4  # Of one hand or robot, from which a stroke may set off.
 _MOST_RESTS = 24  # Of all together.
-
-_FALLING = 3  # Frames before a robot that was knocked over is seen to lie still.
 
 
 class _Departure(NamedTuple):
@@ -49,13 +46,13 @@ class Beam:
             forks = self._forks([rest for rest in rests if rest.since == self._frames[-1].time])
             kept = _likeliest(kept + forks, evidence) if forks else kept
             self._remember(rests, kept)
-        found = lost_robots.found(kept, evidence, self._history)
-        self._keep(_likeliest([hypothesis.after_frame(evidence) for hypothesis in (*kept, *found)], evidence))
+        kept = [*kept, *tumbles(kept, evidence), *lost_robots.found(kept, evidence, self._history)]
+        self._keep(_likeliest([hypothesis.after_frame(evidence) for hypothesis in kept], evidence))
         self._frames.append(evidence)
 
     @property
-    def is_behind(self) -> bool:
-        """Whether a robot is plainly not where the best hypothesis has it, as during a move."""
+    def is_move_under_way(self) -> bool:
+        """Whether a robot is plainly not where the best hypothesis has it."""
         places = self._kept[0].story.places.items()
         return any(self._frames[-1].is_away(robot, place) for robot, place in places)
 
@@ -73,7 +70,6 @@ class Beam:
         made: list[Hypothesis] = []
         frames, ceiling = list(self._frames), self._kept[0].cost + DEPTH
         for arrival in arrivals:
-            made += tumbles(self._kept, arrival.mover, frames[-_FALLING:])
             for rest, frame, hypotheses in self._departures:
                 if rest.may_lead_to(arrival):
                     forks = Forks(Stroke(rest, arrival, frames[frames.index(frame) :]), ceiling)
@@ -101,11 +97,11 @@ def _likeliest(hypotheses: list[Hypothesis], evidence: Evidence) -> list[Hypothe
     kept: dict[Hashable, Hypothesis] = {}
     scenes: dict[Hashable, float] = {}
     for hypothesis in hypotheses:
-        cost, story, lying, closed = hypothesis.cost, hypothesis.story, hypothesis.lying, hypothesis.closed
+        cost, story, closed = hypothesis.cost, hypothesis.story, hypothesis.closed
         has_room = cost <= least + DEPTH and len(kept) < _WIDTH + _RESERVED * (story.ending != "failure")
         # However dear it is, a lost robot must be found again, or the round would be stuck.
         if has_room or (misfit and len(kept) < 2 * _WIDTH and hypothesis.frame_cost(evidence) < misfit):
-            scene = story.position, lying and (lying.robot, cell_at(lying.place))
+            scene = story.position, hypothesis.fallen
             # Hypotheses at the same scene pay alike from now on, so one that is far behind stays so.
             if cost < scenes.setdefault(scene, cost) + _OUT_OF_REACH:
                 kept.setdefault(

@@ -15,7 +15,7 @@ DIRECT_ARRIVAL = 5.0
 WRONG_STOP = 8.0  # Stopping short, or passing through an obstacle.
 CARRY = 11.5  # Taking a robot off its row and column.
 PUT_BACK = 7.5  # Carrying it to its start.
-TUMBLE = 5.4  # Shoving or knocking over a robot, which is then seen beside its cell.
+TUMBLE = 5.4  # Shoving or knocking over a robot, which then shows beside its cell, or is not detected.
 TUMBLED_FRAME = 0.18  # A frame for which it lies there while an arm is over the board.
 LEFT_LYING_FRAME = 0.74  # A frame without one.
 DROPPED_MARKER = 5.0  # A marker that was dragged along and left on the way.
@@ -24,7 +24,7 @@ DROPPED_MARKER = 5.0  # A marker that was dragged along and left on the way.
 STRAY = 3.0  # A whole robot that is detected where it is not; less for a part.
 MISSING = 1.5  # A robot that is not detected where nothing hides it.
 MISSING_AT_HOME = 1.3  # The same on its marker, from which it is hard to tell.
-MISSING_LONG = 0.22  # There after a `MOMENT`, or behind another robot.
+MISSING_LONG = 0.22  # There after a `MOMENT`, behind another robot, or lying on its side.
 NO_HAND = 2.6  # A hand that is off the way of its robot.
 NO_HAND_EXCUSED = 1.1  # The same if that hand may be hidden, or the robot itself is seen on its way.
 

@@ -75,7 +75,7 @@ class Evidence:
         """When a robot was last plainly off its start."""
         self.untouched_at: dict[Color, float] = {}
         """When each robot was last seen with no arm near."""
-        self._standing: dict[tuple[Color, complex], float] = {}
+        self._standing: dict[tuple[Color, complex, bool], float] = {}
         self._homes, self._camera = homes, sighting.camera
 
     def covers(self, place: complex) -> bool:
@@ -129,17 +129,29 @@ class Evidence:
                 return False
         return is_elsewhere or not (self.may_hide(robot, place) or self.shows(robot, place))
 
-    def standing_cost(self, robot: Color, place: complex) -> float:
+    def shows_upright(self, robot: Color, place: complex) -> bool:
+        """Whether the robot is in the middle of its cell, with no arm near."""
+        return not (self.covers(place) or self.standing_cost(robot, place))
+
+    def standing_cost(self, robot: Color, place: complex, has_fallen: bool = False) -> float:
         """One of the candidates may be the robot, and the others are strays. Most hypotheses ask the same."""
-        cost = self._standing.get((robot, place))
+        cost = self._standing.get((robot, place, has_fallen))
         if cost is None:
-            cost = self.missing_cost(robot, place)
-            for found in self.candidates[robot]:
-                gap = found.place - place
-                excess = max(0.0, max(abs(gap.real), abs(gap.imag)) - OFF_CENTRE - found.spread) / JITTER
-                cost = min(cost, 0.5 * excess * excess * self.weight - found.stray_cost)
-            cost = self._standing[robot, place] = cost + self.stray_cost(robot)
+            cost = self._cost_within(OFF_CENTRE, robot, place, self.missing_cost(robot, place))
+            if has_fallen and cost:
+                lying = (costs.TUMBLED_FRAME if self.shows_arm else costs.LEFT_LYING_FRAME) * self.weight
+                cost = min(cost, lying + self._cost_within(1, robot, place, costs.MISSING_LONG * self.weight))
+            self._standing[robot, place, has_fallen] = cost
         return cost
+
+    def _cost_within(self, reach: float, robot: Color, place: complex, missing_cost: float) -> float:
+        """If it stands anywhere within so many cells of the place."""
+        cost = missing_cost
+        for found in self.candidates[robot]:
+            gap = found.place - place
+            excess = max(0.0, max(abs(gap.real), abs(gap.imag)) - reach - found.spread) / JITTER
+            cost = min(cost, 0.5 * excess * excess * self.weight - found.stray_cost)
+        return cost + self.stray_cost(robot)
 
     def stray_cost(self, robot: Color) -> float:
         return sum(found.stray_cost for found in self.candidates[robot])

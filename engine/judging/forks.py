@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from engine.judging import costs
 from engine.judging.courses import middle
 from engine.judging.evidence import Evidence
-from engine.judging.hypothesis import Hypothesis, Observation, standing_cost
+from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.paths import PathFit, path_fit
-from engine.judging.rests import Mover
 from engine.judging.strokes import Stroke
-from engine.judging.tolerances import AT_REST, INSTANT, NEXT_CELL, OFF_CENTRE
+from engine.judging.tolerances import AT_REST, INSTANT
 from engine.judging.ways import Way, ways_to
 from engine.pieces import Cell, Color
 
@@ -24,7 +23,7 @@ class Forks:
 
     def __init__(self, stroke: Stroke, ceiling: float) -> None:
         self._stroke, self.ceiling = stroke, ceiling
-        self._standing: dict[tuple[Color, complex, Mover | None], float] = {}
+        self._standing: dict[tuple[Color, complex, bool], float] = {}
         self._open_ends: dict[complex, set[Cell]] = {}
         self._paths: dict[tuple[Color, tuple[complex, ...], bool], PathFit] = {}
 
@@ -81,9 +80,9 @@ class Forks:
         total = 0.0
         for robot, place in parent.story.places.items():
             if robot is not moving:
-                key = robot, place, parent.lying
+                key = robot, place, robot is parent.fallen
                 if key not in self._standing:
-                    self._standing[key] = sum(standing_cost(*key, frame) for frame in self._stroke.frames[1:])
+                    self._standing[key] = sum(frame.standing_cost(*key) for frame in self._stroke.frames[1:])
                 total += self._standing[key]
         return total
 
@@ -95,15 +94,14 @@ class Forks:
         return self._paths[key]
 
 
-def tumbles(parents: Iterable[Hypothesis], mover: Mover, frames: Sequence[Evidence]) -> Iterator[Hypothesis]:
-    """Forks for a robot that has come to rest beside its cell. It was already falling in `frames`."""
-    if not (robot := mover.robot):
-        return
+def tumbles(parents: Iterable[Hypothesis], evidence: Evidence) -> Iterator[Hypothesis]:
+    """Forks in which a robot that is missed on its cell has been shoved or knocked over."""
     for parent in parents:
-        place = parent.story.places[robot]
-        if OFF_CENTRE < abs(place - mover.place) < NEXT_CELL:
-            paid, due = (
-                sum(standing_cost(robot, place, lying, frame) for frame in frames)
-                for lying in (parent.lying, mover)
-            )
-            yield parent._replace(cost=parent.cost + costs.TUMBLE + due - paid, lying=mover)
+        for robot, place in parent.story.places.items():
+            upright = evidence.standing_cost(robot, place)
+            if (
+                upright
+                and robot is not parent.fallen
+                and evidence.standing_cost(robot, place, True) < upright
+            ):
+                yield parent._replace(cost=parent.cost + costs.TUMBLE, fallen=robot)

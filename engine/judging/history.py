@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict, deque
+from itertools import takewhile
 
 from engine.judging.courses import cell_at, middle
-from engine.judging.evidence import Evidence
+from engine.judging.evidence import Evidence, TrackedHand
 from engine.judging.markers import Markers
 from engine.judging.sighting import EVERYWHERE
 from engine.judging.tolerances import FAST, GRIP_REACH, JITTER, MOMENT, NEXT_CELL, SLOW
@@ -92,13 +93,12 @@ class History:
 
     def between(self, start: float, end: float) -> list[Evidence]:
         """The frames with an arm in them."""
-        return [frame for frame in self.frames if start <= frame.time <= end]
+        latest = takewhile(lambda frame: frame.time >= start, reversed(self.frames))
+        return [frame for frame in latest if frame.time <= end][::-1]
 
-    def slow_hands_near(self, cell: Cell, start: float, end: float) -> list[complex]:
-        """From the cell to each, between these times."""
+    def slow_hands_near(self, cell: Cell, start: float, end: float) -> list[TrackedHand]:
         hands = (hand for frame in self.between(start, end) for hand in frame.hands)
-        offsets = (hand.place - middle(cell) for hand in hands if hand.speed < SLOW)
-        return [offset for offset in offsets if abs(offset) < GRIP_REACH]
+        return [hand for hand in hands if hand.speed < SLOW and abs(hand.place - middle(cell)) < GRIP_REACH]
 
     def _note_places(self, robot: Color, places: list[complex], time: float) -> None:
         known = self._places[robot]

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from engine.judging import costs
 from engine.judging.courses import middle
 from engine.judging.evidence import Evidence
-from engine.judging.rests import Mover
 from engine.judging.story import Story
 from engine.judging.strokes import Grip
 from engine.moves import Reason
@@ -36,18 +35,20 @@ class Hypothesis(NamedTuple):
     """Whether the last move has stopped short, and its robot is still held."""
     has_put_back: bool = False
     """Whether a robot has just been carried to its start."""
-    lying: Mover | None = None
-    """A robot that was shoved or knocked over, and may show beside its cell."""
+    fallen: Color | None = None
+    """A robot that was shoved or knocked over, and may show beside its cell or not at all."""
     closed: Hypothesis | None = None
     """This hypothesis as it was when all robots got back, until the judge has reported that."""
 
     def frame_cost(self, evidence: Evidence) -> float:
         places = self.story.places.items()
-        return sum([standing_cost(robot, place, self.lying, evidence) for robot, place in places])
+        return sum([evidence.standing_cost(robot, place, robot is self.fallen) for robot, place in places])
 
     def after_frame(self, evidence: Evidence) -> Hypothesis:
         """With the cost of a frame in which no robot moves."""
         after = self._replace(cost=self.cost + self.frame_cost(evidence))
+        if self.fallen and evidence.shows_upright(self.fallen, self.story.places[self.fallen]):
+            after = after._replace(fallen=None)
         if not self.is_paused or evidence.hand_near(middle(self.story.moves[-1].end)):
             return after
         return after if evidence.shows_arm and not evidence.hands else after.let_go()
@@ -70,7 +71,7 @@ class Hypothesis(NamedTuple):
             story=story,
             observations=self.observations[:same] + (observed,) * (len(new) - same),
             stopped_at=observed.end,
-            lying=None if self.lying and self.lying.robot is robot else self.lying,
+            fallen=None if self.fallen is robot else self.fallen,
         )
         is_over = story.ruling and story.is_all_home and not story.before_slip
         return after.put_back(evidence) if is_over else after
@@ -89,11 +90,3 @@ class Hypothesis(NamedTuple):
     def started_again(self) -> Hypothesis:
         attempt = self.story.attempt
         return Hypothesis(self.cost, Story.begin(attempt.puzzle, attempt.rules), stopped_at=self.stopped_at)
-
-
-def standing_cost(robot: Color, place: complex, lying: Mover | None, evidence: Evidence) -> float:
-    cost = evidence.standing_cost(robot, place)
-    if cost and lying and lying.robot is robot:
-        frame = costs.TUMBLED_FRAME if evidence.shows_arm else costs.LEFT_LYING_FRAME
-        return min(cost, evidence.standing_cost(robot, lying.place) + frame * evidence.weight)
-    return cost

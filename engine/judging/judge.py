@@ -129,12 +129,7 @@ class ShowingJudge:
         reports = []
         close = [hypothesis for hypothesis in self._beam.hypotheses if hypothesis.cost < FAILURE_MARGIN]
         is_settled = is_last or not self._unaccounted(FRAME / 2 if self._last_move_is_over() else AT_REST)
-        still_open = [hypothesis.story for hypothesis in close if not hypothesis.closed]
-        # A robot that has fallen onto its marker looks put back until it is stood up.
-        may_go_on = any(story.moves and not story.ruling for story in still_open)
-        # The end of a move that is under way may yet show that nothing was put back.
-        is_agreed = not still_open and not self._beam.is_behind
-        if self._best.closed and (is_agreed or (is_settled and not may_go_on)):
+        if self._best.closed and self._is_put_back(close, is_settled):
             reports += self._close()
         elif self._showing and is_settled and not any(hypothesis.story.moves for hypothesis in close):
             reports.append(self._withdraw(self._showing))
@@ -144,6 +139,15 @@ class ShowingJudge:
             self._showing, self._awaits_reset = (None, True) if showing.end else (showing, False)
             reports += [showing] * (showing != before)
         return tuple(reports)
+
+    def _is_put_back(self, close: list[Hypothesis], is_settled: bool) -> bool:
+        """Whether the best hypothesis may be believed, which has all robots back on their starts."""
+        still_open = [hypothesis.story for hypothesis in close if not hypothesis.closed]
+        # A robot that has fallen onto its marker looks put back until it is stood up.
+        if is_settled and not any(story.moves and not story.ruling for story in still_open):
+            return True
+        # The end of a move that is under way may yet show that nothing was put back.
+        return not still_open and not self._beam.is_move_under_way
 
     def _last_move_is_over(self) -> bool:
         """Whether the deciding move ended a while ago, so that its robot has only to be seen there."""

@@ -7,10 +7,17 @@ from engine.judging import Hand, SeenRobot, ShowingJudge, Sighting, TryJudge, ce
 from engine.notation import read_cell
 from engine.pieces import FLOOR, Color, cell_name
 from engine.rules import CLASSIC
+from tests.engine.solver.arenas import puzzle
 
 GRIP = 0.7 - 0.5j
 """From a held robot to where its hand is reported."""
 HAND_RADIUS = 2.2
+
+ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
+WALLS = "C3S J4E J4S J1E"
+TABLE = puzzle(ROBOTS, "red:J4", walls=WALLS)
+WAYS = ["red A12 A1 J1 J4", "blue P14, red C4, red J4", "green F1, red C4 J4", "red C16, blue P14, red C4 J4"]
+"""Legal ways to that table's target."""
 
 
 def place_of(cell):
@@ -94,8 +101,25 @@ class Script:
         held = [replace(last, time=last.time + n / 10) for n in range(1, 21)]
         return verdict_on(self.puzzle, self.sightings + held, bid, rules)
 
-    def without_hands(self):
-        self.sightings = [replace(sighting, hands=()) for sighting in self.sightings]
+    def without_hands(self, *cells):
+        """In the frames so far, the tracker misses the hands: those near these cells, or else all."""
+        for index, sighting in enumerate(self.sightings):
+            hands = [complex(hand.x, hand.y) for hand in sighting.hands]
+            if not cells or any(abs(hand - place_of(cell)) < 3.5 for hand in hands for cell in cells):
+                self.sightings[index] = replace(sighting, hands=())
+        return self
+
+    def under_head(self, cell, radius, since=0.2):
+        """In the frames so far, hides all near this cell."""
+        middle = place_of(cell)
+        head = cell_bits((x, y) for x, y in FLOOR if abs(complex(x + 0.5, y + 0.5) - middle) < radius + 0.7)
+
+        def hidden(seen):
+            robots = (robot for robot in seen.robots if abs(complex(robot.x, robot.y) - middle) > radius)
+            hands = (hand for hand in seen.hands if abs(complex(hand.x, hand.y) - GRIP - middle) > radius)
+            return replace(seen, robots=tuple(robots), hands=tuple(hands), covered=seen.covered | head)
+
+        self.sightings = [hidden(seen) if seen.time > since else seen for seen in self.sightings]
         return self
 
     def _glide(self, end):

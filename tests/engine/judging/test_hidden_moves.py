@@ -16,12 +16,8 @@ from engine.notation import read_cell
 from engine.pieces import Color
 from engine.rules import CLASSIC
 from engine.verdict import Outcome
-from tests.engine.judging.scripts import GRIP, Script, place_of, told
+from tests.engine.judging.scripts import GRIP, ROBOTS, TABLE, WALLS, Script, place_of, told
 from tests.engine.solver.arenas import puzzle
-
-ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
-WALLS = "C3S J4E J4S J1E"
-TABLE = puzzle(ROBOTS, "red:J4", walls=WALLS)
 
 
 def test_a_cheat_of_one_cell_under_the_hand_is_no_success():
@@ -54,14 +50,6 @@ def test_a_hand_that_darts_over_a_robot_has_had_no_time_to_slide_it():
     assert lead_over_straight_back(last_in_sight=True) > lead_over_straight_back(last_in_sight=False) + 2
 
 
-def without_hands_over(script, *cells):
-    """As under a head."""
-    for index, sighting in enumerate(script.sightings):
-        if any(abs(complex(h.x, h.y) - place_of(cell)) < 3.5 for h in sighting.hands for cell in cells):
-            script.sightings[index] = replace(sighting, hands=())
-    return script
-
-
 def with_marker_for_hidden_robot(sighting):
     if any(seen_robot.robot is Color.RED for seen_robot in sighting.robots) or sighting.covers(
         read_cell("C12")
@@ -86,10 +74,10 @@ def test_a_marker_that_no_hand_came_near_is_not_the_robot_put_back(frame_rate):
     assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red A12, red A1, red J1, red J4")
 
 
-@pytest.mark.parametrize(("hidden", "outcome"), [([], Outcome.FAILURE), (["E10", "H6"], Outcome.UNSURE)])
+@pytest.mark.parametrize(("hidden", "outcome"), [(["P1"], Outcome.FAILURE), (["E10", "H6"], Outcome.UNSURE)])
 def test_a_carry_is_a_fault_only_if_the_hand_was_seen_on_the_way(hidden, outcome):
     script = Script(TABLE, hidden=True).take("red").wait(4).to("J4").leave()
-    assert without_hands_over(script, *hidden).verdict(4).outcome is outcome
+    assert script.without_hands(*hidden).verdict(4).outcome is outcome
 
 
 @pytest.mark.parametrize(("bid", "outcome"), [(4, Outcome.FAILURE), (30, Outcome.UNSURE)])
@@ -188,7 +176,7 @@ def test_a_hand_that_passes_over_the_player_s_does_not_carry_the_robot_off():
 
 @pytest.mark.parametrize(("hidden", "outcome"), [("N1", Outcome.SUCCESS), ("C3", Outcome.UNSURE)])
 def test_a_turn_under_a_head_is_left_to_the_table(hidden, outcome):
-    script = without_hands_over(Script(TABLE, hidden=True).play("red C4 J4"), hidden)
+    script = Script(TABLE, hidden=True).play("red C4 J4").without_hands(hidden)
     assert script.verdict(4).outcome is outcome
 
 
@@ -198,12 +186,12 @@ def test_a_robot_that_comes_out_from_under_a_head_elsewhere_was_not_carried(head
     script = Script(table, hidden=True).take("red").to("C16").wait(2).to("A16").wait(2).to("A9").leave()
     covered = cell_bits(map(read_cell, head))
     script.sightings[5:] = [replace(s, covered=s.covered | covered) for s in script.sightings[5:]]
-    assert without_hands_over(script, *head).verdict(3).outcome is Outcome.UNSURE
+    assert script.without_hands(*head).verdict(3).outcome is Outcome.UNSURE
 
 
-@pytest.mark.parametrize(("hidden", "outcome"), [([], Outcome.FAILURE), (["C12", "C9"], Outcome.UNSURE)])
+@pytest.mark.parametrize(("hidden", "outcome"), [(["P1"], Outcome.FAILURE), (["C12", "C9"], Outcome.UNSURE)])
 def test_a_carry_by_a_half_hidden_hand_is_a_fault_only_if_the_move_before_it_was_seen(hidden, outcome):
-    script = without_hands_over(Script(TABLE, hidden=True).play("red C4 H7"), *hidden)
+    script = Script(TABLE, hidden=True).play("red C4 H7").without_hands(*hidden)
     script.sightings[:] = [
         replace(s, hands=tuple(hand._replace(whole=False) for hand in s.hands)) for s in script.sightings
     ]
@@ -211,7 +199,7 @@ def test_a_carry_by_a_half_hidden_hand_is_a_fault_only_if_the_move_before_it_was
 
 
 def test_a_slide_that_a_head_hid_all_the_way_counts_and_is_not_marked_as_seen():
-    script = without_hands_over(Script(TABLE, hidden=True).play("red C4"), "C12", "C8", "C4")
+    script = Script(TABLE, hidden=True).play("red C4").without_hands("C12", "C8", "C4")
     verdict = script.play("red J4").verdict(2)
     assert (verdict.outcome, [move.seen for move in verdict.moves]) == (Outcome.SUCCESS, [False, True])
 
@@ -220,7 +208,7 @@ def test_a_slide_that_ends_under_a_head_counts_in_its_turn_once_the_robot_shows(
     table = puzzle(ROBOTS.replace("F14", "K14"), "red:J4", walls="C3S K3S")
     script = Script(table, hidden=True).take("green").to("K4")
     script.unseen.add(Color.GREEN)
-    without_hands_over(script.leave(), "K4").take("red").to("C4", "J4")
+    script.leave().without_hands("K4").take("red").to("C4", "J4")
     head = cell_bits([read_cell("K4")])
     script.sightings[:] = [replace(s, covered=s.covered | head) for s in script.sightings]
     script.unseen.clear()
@@ -234,7 +222,7 @@ def test_a_success_is_unsure_if_a_robot_that_was_out_of_sight_then_turns_up_else
     script.to("C4", "J4").leave()
     script.unseen.clear()
     verdict = script.wait(0.5).verdict(4)
-    assert (verdict.outcome, verdict.fault_move) == (Outcome.UNSURE, 2)
+    assert (verdict.outcome, "green" in str(verdict.message)) == (Outcome.UNSURE, True)
 
 
 @pytest.mark.parametrize(("is_hidden", "outcome"), [(False, Outcome.FAILURE), (True, Outcome.UNSURE)])
@@ -319,8 +307,9 @@ def test_a_success_is_unsure_if_it_counts_a_robot_that_was_never_seen_off_its_ma
     assert script.leave().verdict(4).outcome is Outcome.UNSURE
 
 
-def test_one_cell_of_another_robot_is_not_spent_while_it_may_be_put_right():
-    script = Script(puzzle(ROBOTS, "red:J4", walls=f"{WALLS} G14E")).play("red C4").take("green").to("G14")
+@pytest.mark.parametrize(("robot", "cell", "wall"), [("green", "G14", "G14E"), ("red", "D4", "D4E")])
+def test_a_slide_of_one_cell_is_not_spent_while_it_may_be_put_right(robot, cell, wall):
+    script = Script(puzzle(ROBOTS, "red:J4", walls=f"{WALLS} {wall}")).play("red C4").take(robot).to(cell)
     assert [(len(showing.moves), showing.spent) for showing in script.wait(1).showings()] == [(2, 1)]
     assert script.leave(2.5).showings()[0].spent == 2
 
@@ -344,3 +333,11 @@ def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_res
     script.take("green").knock_over(0.8 + 0.6j).leave().play("red C4 J4")
     verdict = script.verdict(4)
     assert (verdict.outcome, "green" in str(verdict.message)) == (Outcome.UNSURE, True)
+
+
+def test_a_fallen_robot_that_is_not_detected_was_not_carried_off_by_the_hand_that_left_it():
+    script = Script(TABLE, hidden=True).take("red").to("C4").knock_over(0)
+    script.unseen.add(Color.RED)
+    script.to("G7").wait(0.6).take("red").unseen.clear()
+    verdict = script.to("J4").leave().verdict(2)
+    assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")

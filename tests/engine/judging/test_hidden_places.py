@@ -1,34 +1,12 @@
-"""What a head hides proves nothing: it fails no legal try, and passes no fault that it hid."""
+"""Tries of which a head hides a part. What it hid fails no legal try, and is not taken on trust."""
 
-from dataclasses import replace
 from random import Random
 
 import pytest
 
-from engine.judging import cell_bits
-from engine.pieces import FLOOR
 from engine.verdict import Outcome
-from tests.engine.judging.scripts import GRIP, Script, place_of
+from tests.engine.judging.scripts import ROBOTS, TABLE, WALLS, WAYS, Script
 from tests.engine.solver.arenas import puzzle
-
-ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
-WALLS = "C3S J4E J4S J1E"
-TABLE = puzzle(ROBOTS, "red:J4", walls=WALLS)
-WAYS = ["red A12 A1 J1 J4", "blue P14, red C4, red J4", "green F1, red C4 J4", "red C16, blue P14, red C4 J4"]
-
-
-def under_head(script, cell, radius, since=0.2):
-    """Hides all near this cell, in the frames so far."""
-    middle = place_of(cell)
-    head = cell_bits((x, y) for x, y in FLOOR if abs(complex(x + 0.5, y + 0.5) - middle) < radius + 0.7)
-
-    def hidden(sighting):
-        robots = (seen for seen in sighting.robots if abs(complex(seen.x, seen.y) - middle) > radius)
-        hands = (hand for hand in sighting.hands if abs(complex(hand.x, hand.y) - GRIP - middle) > radius)
-        return replace(sighting, robots=tuple(robots), hands=tuple(hands), covered=sighting.covered | head)
-
-    script.sightings[:] = [hidden(s) if s.time > since else s for s in script.sightings]
-    return script
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -36,7 +14,7 @@ def test_a_head_anywhere_fails_no_legal_try(seed):
     random, way = Random(seed), WAYS[seed % len(WAYS)]
     cells = [word for part in way.split(",") for word in part.split()[1:]]
     script = Script(TABLE, hidden=seed % 8 >= 4, seed=seed).play(way)
-    under_head(script, random.choice(cells), random.uniform(1.5, 4.5))
+    script.under_head(random.choice(cells), random.uniform(1.5, 4.5))
     assert script.wait(1).verdict(len(cells)).outcome is not Outcome.FAILURE
 
 
@@ -44,12 +22,12 @@ def test_a_head_anywhere_fails_no_legal_try(seed):
 def test_a_slide_out_from_under_a_head_is_unsure_if_there_was_room_to_go_the_other_way_first(walls, outcome):
     table = puzzle(ROBOTS.replace("F14", "K14"), "red:J4", walls=f"{WALLS} {walls}")
     script = Script(table, hidden=True).take("red").wait(1).to("C4", "J4").leave()
-    assert under_head(script, "C13", 3.5).wait(1).verdict(4).outcome is outcome
+    assert script.under_head("C13", 3.5).wait(1).verdict(4).outcome is outcome
 
 
 def test_a_win_waits_for_a_robot_that_a_hidden_hand_could_reach():
     script = Script(TABLE, hidden=True).play("blue P14, red C4 J4").wait(1)
-    assert not any(showing.verdict for showing in under_head(script, "N14", 4).showings())
+    assert not any(showing.verdict for showing in script.under_head("N14", 4).showings())
     verdict = script.wait(1).verdict(3)
     assert (verdict.outcome, len(verdict.moves)) == (Outcome.SUCCESS, 3)
 
@@ -58,25 +36,25 @@ def test_a_win_waits_for_a_robot_that_a_hidden_hand_could_reach():
 def test_a_short_stop_is_unsure_if_the_hand_was_then_hidden_at_the_robot(is_hidden, outcome):
     script = Script(TABLE, hidden=True).take("red").to("C8")
     since = script.time
-    under_head(script.wait(1.5), "C8", 3 * is_hidden, since)
+    script.wait(1.5).under_head("C8", 3 * is_hidden, since)
     assert script.leave().play("blue P14").verdict(5).outcome is outcome
 
 
 def test_a_robot_that_slides_home_after_a_badly_seen_move_has_not_been_put_back():
     table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} C11S M16E")
     script = Script(table, hidden=True).play("yellow P16, red C16, blue P14 N14, red C12 A12 A1 J1 J4")
-    assert under_head(script, "P16", 4.5).wait(1).verdict(9).outcome is Outcome.UNSURE
+    assert script.under_head("P16", 4.5).wait(1).verdict(9).outcome is Outcome.UNSURE
 
 
 def test_a_move_that_was_not_seen_to_end_is_not_spent():
     script = Script(TABLE, hidden=True).take("red").to("C4").wait(0.3).to("J4")
     seen = script.leave().showings()[0]
-    assert (seen.spent, under_head(script, "C4", 2.5).showings()[0].spent) == (1, 0)
+    assert (seen.spent, script.under_head("C4", 2.5).showings()[0].spent) == (1, 0)
 
 
 def test_a_robot_that_passes_its_start_again_may_have_left_it_long_before():
     table = puzzle("red:P6 blue:J2 green:A14", "blue:J4", walls="J4S K6E")
-    script = under_head(Script(table, hidden=True).play("blue J1, red L6"), "J1", 4.5)
+    script = Script(table, hidden=True).play("blue J1, red L6").under_head("J1", 4.5)
     script.hidden = False
     script.take("blue").to("J4").leave()
     assert script.verdict(3).outcome is not Outcome.FAILURE

@@ -11,11 +11,9 @@ from engine.judging.strokes import Grip, Stroke
 from engine.moves import Reason
 from engine.pieces import Color
 from engine.verdict import Outcome
-from tests.engine.judging.scripts import Script, told
+from tests.engine.judging.scripts import ROBOTS, WALLS, Script, told
 from tests.engine.solver.arenas import puzzle
 
-ROBOTS = "red:C12 blue:N14 green:F14 yellow:P10"
-WALLS = "C3S J4E J4S J1E"
 OVERHEAD, LOW_IN_THE_WEST = (8, 8, 1000), (-10, 4.5, 18)
 at_both_rates = pytest.mark.parametrize("frame_rate", [8, 15])
 

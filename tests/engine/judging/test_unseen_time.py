@@ -7,11 +7,10 @@ import pytest
 
 from engine.moves import Reason
 from engine.verdict import Outcome
-from tests.engine.judging.scripts import Script, told, verdict_on
+from tests.engine.judging.scripts import WAYS, Script, told, verdict_on
 from tests.engine.solver.arenas import puzzle
 
 TABLE = puzzle("red:C12 blue:N14 green:F12 yellow:P10", "red:J4", walls="C3S J4E J4S J1E")
-WAYS = ["red A12 A1 J1 J4", "blue P14, red C4, red J4", "green F1, red C4 J4", "red C16, blue P14, red C4 J4"]
 
 
 def legal_try(seed):

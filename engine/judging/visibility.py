@@ -10,12 +10,12 @@ from engine.judging.courses import is_beside, middle
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
-from engine.judging.tolerances import GRIP_REACH, LONG, MOMENT, SAME_STROKE, SLOW
+from engine.judging.tolerances import LONG, MOMENT, SAME_STROKE
 from engine.moves import Move, slide
 from engine.pieces import Cell, Color
 
 
-class Coverage:
+class Visibility:
     """Moves are given by their index. `gaps` are the times of which there are no frames."""
 
     def __init__(self, hypothesis: Hypothesis, history: History, gaps: Sequence[tuple[float, float]]) -> None:
@@ -38,7 +38,7 @@ class Coverage:
         moves = self.story.moves
         return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
 
-    def may_be_no_move(self, index: int) -> bool:
+    def is_unseen(self, index: int) -> bool:
         """Whether frames are missing near it, or neither its way nor its end was seen."""
         start, end, is_watched, _ = self.observations[index]
         return self.has_gap(start, end) or not (is_watched or self._has_known_end(index))
@@ -51,11 +51,12 @@ class Coverage:
         move, (start, end, _, fits_hand) = self.story.moves[index], self.observations[index]
         if fits_hand or self._has_known_end(index):
             return True
-        offsets = self.history.slow_hands_near(move.end, start, end + MOMENT)
+        at_end = self.history.slow_hands_near(move.end, start, end + MOMENT)
         if not 2 * MOMENT < self._next_observation(index).start - end < math.inf:
-            return bool(offsets)
-        earlier = self.history.slow_hands_near(move.start, start - MOMENT, start + MOMENT)
-        return any(abs(offset - other) < SAME_STROKE for offset in offsets for other in earlier)
+            return bool(at_end)
+        at_start = self.history.slow_hands_near(move.start, start - MOMENT, start + MOMENT)
+        shift = middle(move.end) - middle(move.start)
+        return any(abs(b.place - a.place - shift) < SAME_STROKE for a in at_start for b in at_end)
 
     def may_have_gone_back(self, index: int) -> bool:
         """Whether its robot may first have been slid the other way, while it and the hand were hidden."""
@@ -66,12 +67,11 @@ class Coverage:
             return False
         if self.history.was_seen_on(move.robot, move.start, since, start):
             return False
-        frames = self.history.between(since, start)
-        hands = (hand for frame in frames for hand in frame.hands if hand.whole and hand.speed < SLOW)
-        if any(abs(hand.place - middle(move.start)) < GRIP_REACH for hand in hands):
+        if any(hand.whole for hand in self.history.slow_hands_near(move.start, since, start)):
             return False
         robots = {**puzzle.robots, **{earlier.robot: earlier.end for earlier in moves[:index]}}
         turn = slide(puzzle.board, robots, move.robot, move.direction.opposite).end
+        frames = self.history.between(since, start)
         return turn != move.start and any(frame.covers(middle(turn)) for frame in frames)
 
     def has_known_start(self, index: int) -> bool:
