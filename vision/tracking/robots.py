@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from engine.judging import Hand, SeenRobot
 from engine.judging.courses import cell_at
 from engine.pieces import Cell, Color
 from vision.tracking.detections import Detection
+from vision.tracking.feet import Feet, SecondOpinion
 from vision.tracking.top_view import Pixels, Point, beyond_board, touches
-
-SecondOpinion = Callable[[Color, complex, Collection[Color]], tuple[float, complex]]
-"""The log odds that the robot stands about there, and where, given the robots that are elsewhere."""
 
 ARM_REACH = 0.7  # Cells from an arm within which a robot may well be overlooked. Tuned.
 
@@ -44,6 +42,7 @@ class RobotFinder:
         """The robots that are known to be there still, as no arm has come near."""
         self._unhandled = set(homes)
         """Those that no hand has come near since they were last detected."""
+        self._feet = Feet()
 
     def seen_robots(
         self, detections: Mapping[Color, Sequence[Detection]], arms: Pixels, close_up: SecondOpinion
@@ -73,7 +72,8 @@ class RobotFinder:
                 second, foot = close_up(robot, place, elsewhere)
                 odds, place = odds + second, (place + 2 * foot) / 3 if second > _CLOSE_UP_PLACES else place
             weighed[robot].append(detection._replace(place=place, odds=odds))
-        return tuple(chain(*(self._likeliest(robot, own) for robot, own in weighed.items())))
+        seen_robots = chain(*(self._likeliest(robot, own) for robot, own in weighed.items()))
+        return tuple(self._on_its_foot(seen, arms, close_up) for seen in seen_robots)
 
     def shaded(self, seen_robots: Sequence[SeenRobot], hands: Sequence[Hand], arms: Pixels) -> Iterator[Cell]:
         """The cells of robots that are lost in an arm's shadow, where no hand can have taken them."""
@@ -97,6 +97,13 @@ class RobotFinder:
             (detection for detection in near if detection.odds > max(detections[0].odds - _CLEAR_LEAD, -1)),
             None,
         )
+
+    def _on_its_foot(self, seen: SeenRobot, arms: Pixels, close_up: SecondOpinion) -> SeenRobot:
+        place = complex(seen.x, seen.y)
+        is_moved = abs(place - self._homes[seen.robot]) > _SAME_PLACE
+        is_clear = is_moved and seen.robot in self._standing and not touches(arms, place, ARM_REACH)
+        foot = self._feet.foot(seen.robot, place, is_clear, close_up)
+        return seen._replace(x=round(foot.real, 2), y=round(foot.imag, 2))
 
     def _handicap(self, robot: Color, place: complex, arms: Pixels) -> float:
         if not touches(arms, place, ARM_REACH):
