@@ -102,11 +102,15 @@ class Visibility:
         return is_seen_there and self._next_own_move(index) is None
 
     def is_lost_after(self, index: int) -> bool:
-        """Whether its robot makes a move that was not watched before it is seen again."""
+        """Whether, before its robot is seen again, it makes a move that was not watched, or is brought back.
+
+        One that seems to be brought back may have lain there all along, undetected.
+        """
         later = self._next_own_move(index)
         if self.confirmed[index] or later is None:
             return False
-        return not self.observations[later].is_watched or self.is_lost_after(later)
+        is_back = self.story.moves[later].end == self.story.moves[index].start
+        return is_back or not self.observations[later].is_watched or self.is_lost_after(later)
 
     def others_may_have_moved(self, index: int, time: float) -> bool:
         """Whether another robot, which the story moves after this move, may have been moved by this time."""

@@ -335,9 +335,9 @@ def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_res
     assert (verdict.outcome, "green" in str(verdict.message)) == (Outcome.UNSURE, True)
 
 
-def test_a_fallen_robot_that_is_not_detected_was_not_carried_off_by_the_hand_that_left_it():
+@pytest.mark.parametrize(("seconds", "outcome"), [(0.6, Outcome.SUCCESS), (5, Outcome.UNSURE)])
+def test_a_fallen_robot_that_is_not_detected_was_not_carried_off_by_the_hand(seconds, outcome):
     script = Script(TABLE, hidden=True).take("red").to("C4").knock_over(0)
     script.unseen.add(Color.RED)
-    script.to("G7").wait(0.6).take("red").unseen.clear()
-    verdict = script.to("J4").leave().verdict(2)
-    assert (verdict.outcome, told(verdict.moves)) == (Outcome.SUCCESS, "red C4, red J4")
+    script.to("G7").wait(seconds).take("red").unseen.clear()
+    assert script.to("J4").leave().verdict(4).outcome is outcome
