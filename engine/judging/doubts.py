@@ -24,19 +24,30 @@ def doubted_move(visibility: Visibility) -> int | None:
     index = ruling.number - 1
     if index and _may_put_right(visibility, index):
         return index
-    is_doubted = _fault_touches_gap(visibility, ruling) or _fault_is_guessed(visibility, ruling)
-    return ruling.number if is_doubted else None
+    checks = _fault_touches_gap, _fault_is_guessed, _unseen_move_may_allow
+    return ruling.number if any(check(visibility, ruling) for check in checks) else None
 
 
 def _giving_up_is_guessed(visibility: Visibility, count: int) -> bool:
     """Whether frames are missing near the last of so many moves, or a slide home may have been legal."""
     observations = visibility.observations
     since = observations[max(count - 2, 0)].start if observations else -math.inf
+    if visibility.has_gap(since, math.inf):
+        return True
     # It may be legal if a move before was otherwise. A player who gives up plays no more.
-    is_played_on = len(observations) > count
-    return visibility.has_gap(since, math.inf) or (
-        is_played_on and not all(observed.is_watched for observed in observations[:count])
-    )
+    if len(observations) > count and not all(observed.is_watched for observed in observations[:count]):
+        return True
+    return bool(count) and any(visibility.handled_unseen(count, observations[count - 1].end, math.inf))
+
+
+def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
+    """Whether the slide is legal if its robot, or for going straight back another, was moved before it."""
+    observations, index = visibility.observations, ruling.number - 1
+    until = observations[index].start
+    if ruling.reason is Reason.DIRECT_ARRIVAL:
+        return ruling.robot in visibility.handled_unseen(index, -math.inf, until)
+    is_back = ruling.reason is Reason.STRAIGHT_BACK
+    return is_back and any(visibility.handled_unseen(index, observations[index - 1].end, until))
 
 
 def _may_put_right(visibility: Visibility, index: int) -> bool:
@@ -73,18 +84,22 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
 def _fault_is_guessed(visibility: Visibility, ruling: Ruling) -> bool:
     """Whether it was badly seen, or may hang on a robot that was moved unnoticed before it."""
     index = ruling.number - 1
-    observed = visibility.observations[index]
     is_proved = ruling.reason is Reason.NOT_STRAIGHT and not visibility.story.moves[index].seen
-    has_known_ends = (
-        visibility.confirmed[index]
-        and visibility.has_known_start(index)
-        and not visibility.shows_on_start_again(index)
-    )
-    has_known_ends |= observed.fits_hand and not visibility.is_lost_after(index)
-    if not (is_proved or (observed.is_watched and has_known_ends and not visibility.has_hidden_wait(index))):
+    if not (is_proved or _was_plainly_seen(visibility, index)):
         return True
     stands_alone = ruling.reason in FAULTS_OF_ONE_ROBOT and visibility.moves[index].seen
-    return not stands_alone and visibility.others_may_have_moved(index, observed.start)
+    return not stands_alone and visibility.others_may_have_moved(index, visibility.observations[index].start)
+
+
+def _was_plainly_seen(visibility: Visibility, index: int) -> bool:
+    """Whether the move was watched, and its ends are known from the robot or from the hand."""
+    _, _, is_watched, fits_hand = visibility.observations[index]
+    if not is_watched or visibility.has_hidden_wait(index):
+        return False
+    if fits_hand and not (visibility.is_lost_after(index) or visibility.may_have_lain_still(index)):
+        return True
+    has_known_ends = visibility.confirmed[index] and visibility.has_known_start(index)
+    return has_known_ends and not visibility.shows_on_start_again(index)
 
 
 def _fault_touches_gap(visibility: Visibility, ruling: Ruling) -> bool:

@@ -88,9 +88,11 @@ class Evidence:
         return min(near, key=lambda hand: abs(hand.place - place), default=None)
 
     def may_be_reached(self, place: complex) -> bool:
-        """Whether a hand is near, or has just gone out of sight and may go on to there."""
-        is_within_reach = any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
-        return self.is_blind or is_within_reach or self.hand_near(place) is not None
+        return self.is_blind or self.has_lost_hand_near(place) or self.hand_near(place) is not None
+
+    def has_lost_hand_near(self, place: complex) -> bool:
+        """Whether a hand has just gone out of sight, and may go on to there."""
+        return any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
 
     def lean(self, place: complex) -> complex:
         """How far a thing there seems to move if it is lifted by a cell."""

@@ -60,8 +60,7 @@ class Visibility:
 
     def may_have_gone_back(self, index: int) -> bool:
         """Whether its robot may first have been slid the other way, while it and the hand were hidden."""
-        moves, puzzle = self.story.moves, self.story.attempt.puzzle
-        move, (start, _, is_watched, _) = moves[index], self.observations[index]
+        move, (start, _, is_watched, _) = self.story.moves[index], self.observations[index]
         since = start - MOMENT
         if is_watched or not move.direction or (index and self.observations[index - 1].end > since):
             return False
@@ -69,8 +68,8 @@ class Visibility:
             return False
         if any(hand.whole for hand in self.history.slow_hands_near(move.start, since, start)):
             return False
-        robots = {**puzzle.robots, **{earlier.robot: earlier.end for earlier in moves[:index]}}
-        turn = slide(puzzle.board, robots, move.robot, move.direction.opposite).end
+        board = self.story.attempt.puzzle.board
+        turn = slide(board, self._robots_after(index), move.robot, move.direction.opposite).end
         frames = self.history.between(since, start)
         return turn != move.start and any(frame.covers(middle(turn)) for frame in frames)
 
@@ -95,6 +94,14 @@ class Visibility:
         waits = _hidden_seconds(move.robot, move.start, before), _hidden_seconds(move.robot, move.end, after)
         return max(waits) > MOMENT
 
+    def handled_unseen(self, count: int, start: float, end: float) -> Iterator[Color]:
+        """The robots, as they stand after so many moves, near which a hand vanished for long enough."""
+        frames = self.history.between(start, end)
+        for robot, cell in self._robots_after(count).items():
+            reached = (n for n, frame in enumerate(frames) if frame.has_lost_hand_near(middle(cell)))
+            if any(_hidden_seconds(robot, cell, frames[n:]) > 2 * MOMENT for n in reached):
+                yield robot
+
     def shows_on_start_again(self, index: int) -> bool:
         """Whether its robot shows on its start again with no move back. Then something else was seen."""
         move = self.story.moves[index]
@@ -102,15 +109,16 @@ class Visibility:
         return is_seen_there and self._next_own_move(index) is None
 
     def is_lost_after(self, index: int) -> bool:
-        """Whether, before its robot is seen again, it makes a move that was not watched, or is brought back.
-
-        One that seems to be brought back may have lain there all along, undetected.
-        """
+        """Whether its robot makes a move that was not watched before it is seen again."""
         later = self._next_own_move(index)
         if self.confirmed[index] or later is None:
             return False
-        is_back = self.story.moves[later].end == self.story.moves[index].start
-        return is_back or not self.observations[later].is_watched or self.is_lost_after(later)
+        return not self.observations[later].is_watched or self.is_lost_after(later)
+
+    def may_have_lain_still(self, index: int) -> bool:
+        """Whether its robot is brought back before it is seen. It may have lain on its start, undetected."""
+        moves, later = self.story.moves, self._next_own_move(index)
+        return not self.confirmed[index] and later is not None and moves[later].end == moves[index].start
 
     def others_may_have_moved(self, index: int, time: float) -> bool:
         """Whether another robot, which the story moves after this move, may have been moved by this time."""
@@ -155,7 +163,12 @@ class Visibility:
             (fits_hand or is_far)
             and self.history.last_seen_on(move.robot, move.end) >= until
             and not self.others_may_have_moved(index, start - MOMENT if fits_hand else end)
+            and set(self.handled_unseen(index, -math.inf, end)) <= {move.robot}
         )
+
+    def _robots_after(self, count: int) -> dict[Color, Cell]:
+        moved = {move.robot: move.end for move in self.story.moves[:count]}
+        return {**self.story.attempt.puzzle.robots, **moved}
 
     def _has_known_end(self, index: int) -> bool:
         """Whether its robot was seen there, or was taken from there by a hand that went just as far."""

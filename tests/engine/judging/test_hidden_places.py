@@ -58,3 +58,20 @@ def test_a_robot_that_passes_its_start_again_may_have_left_it_long_before():
     script.hidden = False
     script.take("blue").to("J4").leave()
     assert script.verdict(3).outcome is not Outcome.FAILURE
+
+
+def test_a_slide_that_follows_a_wholly_hidden_move_of_its_robot_is_no_direct_shot():
+    table = puzzle("red:P6 blue:J2 green:A14", "blue:J4", walls="J4S K6E")
+    script = Script(table, hidden=True).play("blue J1, red L6").under_head("J1", 4.5)
+    assert script.take("blue").to("J2", "J4").leave().verdict(3).outcome is Outcome.UNSURE
+
+
+@pytest.mark.parametrize(("wall", "back"), [("C11S", "C12 A12"), ("C7S", "C8 A8")])
+@pytest.mark.parametrize(
+    ("opening", "outcome"),
+    [("yellow P16, red C16, yellow P10", Outcome.UNSURE), ("red C16", Outcome.FAILURE)],
+)
+def test_going_back_or_home_is_unsure_after_a_hand_vanished_at_a_hidden_robot(wall, back, opening, outcome):
+    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} P9S {wall}")
+    script = Script(table, hidden=True).play(f"{opening}, red {back} A1 J1 J4")
+    assert script.under_head("P13", 4.5).wait(1).verdict(9).outcome is outcome
