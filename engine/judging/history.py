@@ -42,6 +42,8 @@ class History:
         """When a hand was last seen on a robot, if it has not been seen to leave."""
         self.unseen_holds: dict[tuple[Color, float], float] = {}
         """From when until when a robot and the hand on it were both out of sight for long."""
+        self.showing_since = -math.inf
+        """When the robots were last known to be on their starts."""
 
     def see(self, evidence: Evidence) -> None:
         """Also adds to the evidence what earlier frames say."""
@@ -68,8 +70,10 @@ class History:
                 self.unwatched_at[robot] = evidence.time
         evidence.untouched_at = self._untouched_at.copy()
 
-    def forget_holds(self, until: float) -> None:
-        self.unseen_holds = {hold: end for hold, end in self.unseen_holds.items() if end > until}
+    def begin_showing(self, since: float) -> None:
+        """What went unseen before casts no doubt on it."""
+        self.showing_since = since
+        self.unseen_holds = {hold: end for hold, end in self.unseen_holds.items() if end > since}
 
     def stands_on(self, robot: Color, cell: Cell, seconds: float) -> bool:
         """Whether the robot was seen at rest there for this long, and no hand can have taken it since."""

@@ -118,7 +118,7 @@ class ShowingJudge:
     def _forget_unseen(self, until: float) -> None:
         """What went unseen before a showing casts no doubt on it."""
         self._gaps = [gap for gap in self._gaps if gap[1] > until]
-        self._history.forget_holds(until)
+        self._history.begin_showing(until)
 
     def _unaccounted(self, seconds: float) -> list[Color]:
         """The robots that have not been seen at rest where the best hypothesis has them."""

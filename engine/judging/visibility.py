@@ -96,7 +96,7 @@ class Visibility:
 
     def handled_unseen(self, count: int, start: float, end: float) -> Iterator[Color]:
         """The robots, as they stand after so many moves, near which a hand vanished for long enough."""
-        frames = self.history.between(start, end)
+        frames = self.history.between(max(start, self.history.showing_since), end)
         for robot, cell in self._robots_after(count).items():
             reached = (n for n, frame in enumerate(frames) if frame.has_lost_hand_near(middle(cell)))
             if any(_hidden_seconds(robot, cell, frames[n:]) > 2 * MOMENT for n in reached):

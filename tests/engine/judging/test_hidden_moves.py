@@ -3,13 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from engine.judging import Hand, SeenRobot, Sighting, TryJudge, cell_bits
+from engine.judging import Hand, SeenRobot, ShowingJudge, Sighting, TryJudge, cell_bits
 from engine.judging.assessment import Assessment
 from engine.judging.evidence import Evidence
 from engine.judging.fewest_moves import fewest_slides, filled_in
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import Story
+from engine.judging.visibility import Visibility
 from engine.judging.ways import ways_to
 from engine.moves import Reason
 from engine.notation import read_cell
@@ -341,3 +342,12 @@ def test_a_fallen_robot_that_is_not_detected_was_not_carried_off_by_the_hand(sec
     script.unseen.add(Color.RED)
     script.to("G7").wait(seconds).take("red").unseen.clear()
     assert script.to("J4").leave().verdict(4).outcome is outcome
+
+
+def test_the_sure_stops_end_at_the_target():
+    judge = ShowingJudge(TABLE, CLASSIC, "test")
+    for sighting in Script(TABLE).play("red C4 J4, blue K11").sightings:
+        judge.see(sighting)
+    best = judge.hypotheses[0]
+    assert told(best.story.moves) == "red C4, red J4, blue K11"
+    assert list(Visibility(best, judge._history, []).sure_stops()) == [(Color.RED, read_cell("J4"))]

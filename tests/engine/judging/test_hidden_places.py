@@ -75,3 +75,12 @@ def test_going_back_or_home_is_unsure_after_a_hand_vanished_at_a_hidden_robot(wa
     table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} P9S {wall}")
     script = Script(table, hidden=True).play(f"{opening}, red {back} A1 J1 J4")
     assert script.under_head("P13", 4.5).wait(1).verdict(9).outcome is outcome
+
+
+@pytest.mark.parametrize(("is_seen_between", "outcome"), [(False, Outcome.UNSURE), (True, Outcome.FAILURE)])
+def test_a_hand_that_vanished_before_the_board_lay_still_does_not_excuse_a_direct_shot(
+    is_seen_between, outcome
+):
+    table = puzzle("red:P6 blue:J2 green:A14", "blue:J4", walls="J4S")
+    script = Script(table, hidden=True).take("blue").wait(1).leave().under_head("J1", 4.5)
+    assert script.wait(3 * is_seen_between).play("blue J4").verdict(30).outcome is outcome
