@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from engine.judging import lost_robots
 from engine.judging.evidence import Evidence
-from engine.judging.forks import DEPTH, Forks, tumbles
+from engine.judging.forks import DEPTH, Forks, StandingCosts, tumbles
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.rests import Rest, Rests
@@ -69,10 +69,11 @@ class Beam:
     def _forks(self, arrivals: list[Rest]) -> list[Hypothesis]:
         made: list[Hypothesis] = []
         frames, ceiling = list(self._frames), self._kept[0].cost + DEPTH
+        standing = StandingCosts(frames)
         for arrival in arrivals:
             for rest, frame, hypotheses in self._departures:
                 if rest.may_lead_to(arrival):
-                    forks = Forks(Stroke(rest, arrival, frames[frames.index(frame) :]), ceiling)
+                    forks = Forks(Stroke(rest, arrival, frames[frames.index(frame) :]), standing, ceiling)
                     made += forks.of(hypotheses)
                     ceiling = forks.ceiling
         return made

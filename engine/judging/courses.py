@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 from engine.moves import Slide
 from engine.pieces import SIZE, Cell, Direction, neighbour
 
 
+@cache
 def middle(cell: Cell) -> complex:
     return complex(cell[0] + 0.5, cell[1] + 0.5)
 

@@ -76,7 +76,8 @@ class Evidence:
         self.untouched_at: dict[Color, float] = {}
         """When each robot was last seen with no arm near."""
         self._standing: dict[tuple[Color, complex, bool], float] = {}
-        self._homes, self._camera = homes, sighting.camera
+        self._homes = homes
+        self._under_camera, self._camera_height = complex(*sighting.camera[:2]), sighting.camera[2]
 
     def covers(self, place: complex) -> bool:
         x, y = cell_at(place)
@@ -84,8 +85,11 @@ class Evidence:
 
     def hand_near(self, place: complex) -> TrackedHand | None:
         """The nearest hand, if it could be holding a robot there."""
-        near = (hand for hand in self.hands if abs(hand.place - place) < HAND_REACH)
-        return min(near, key=lambda hand: abs(hand.place - place), default=None)
+        nearest, reach = None, HAND_REACH
+        for hand in self.hands:
+            if (distance := abs(hand.place - place)) < reach:
+                nearest, reach = hand, distance
+        return nearest
 
     def may_be_reached(self, place: complex) -> bool:
         return self.is_blind or self.has_lost_hand_near(place) or self.hand_near(place) is not None
@@ -96,8 +100,7 @@ class Evidence:
 
     def lean(self, place: complex) -> complex:
         """How far a thing there seems to move if it is lifted by a cell."""
-        x, y, height = self._camera
-        return (place - complex(x, y)) / height
+        return (place - self._under_camera) / self._camera_height
 
     def may_hide(self, robot: Color, place: complex) -> bool:
         """Whether an arm, or another robot that leans over it, could hide the robot there."""

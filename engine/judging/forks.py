@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.judging import costs
 from engine.judging.courses import middle
@@ -18,12 +19,31 @@ DEPTH = 18.0  # A hypothesis that costs this much more than the best is dropped,
 _MOST_EARNED = 2.0  # By a stroke's end, which has a negative cost if it fits well.
 
 
+class StandingCosts:
+    """What robots cost that stand through the last of these frames. Strokes that end together share it."""
+
+    def __init__(self, frames: Sequence[Evidence]) -> None:
+        self._frames = frames
+        self._totals: defaultdict[tuple[Color, complex, bool], list[float]] = defaultdict(lambda: [0.0])
+        """For no frame, the last one, the last two, and so on."""
+
+    def of_others(self, parent: Hypothesis, moving: Color, frames: int) -> float:
+        cost = 0.0
+        for robot, place in parent.story.places.items():
+            if robot is not moving:
+                key = robot, place, robot is parent.fallen
+                totals = self._totals[key]
+                while len(totals) <= frames:
+                    totals.append(totals[-1] + self._frames[-len(totals)].standing_cost(*key))
+                cost += totals[frames]
+        return cost
+
+
 class Forks:
     """Forks the hypotheses at a stroke's departure. None is made above the `ceiling`, a cost that falls."""
 
-    def __init__(self, stroke: Stroke, ceiling: float) -> None:
-        self._stroke, self.ceiling = stroke, ceiling
-        self._standing: dict[tuple[Color, complex, bool], float] = {}
+    def __init__(self, stroke: Stroke, standing: StandingCosts, ceiling: float) -> None:
+        self._stroke, self._standing, self.ceiling = stroke, standing, ceiling
         self._open_ends: dict[complex, set[Cell]] = {}
         self._paths: dict[tuple[Color, tuple[complex, ...], bool], PathFit] = {}
 
@@ -40,7 +60,8 @@ class Forks:
         )
         hurry = max(0.0, AT_REST - (last.time - earliest))
         start_cost, grip = stroke.start_cost(robot, start, parent.grip)
-        paid = parent.cost + start_cost + costs.MOVE + costs.HURRY * hurry + self._others_cost(parent, robot)
+        paid = parent.cost + start_cost + costs.MOVE + costs.HURRY * hurry
+        paid += self._standing.of_others(parent, robot, len(stroke.frames) - 1)
         if paid - _MOST_EARNED > self.ceiling:
             return
         if start not in self._open_ends:
@@ -74,17 +95,6 @@ class Forks:
                         has_put_back=way.is_put_back,
                     )
                     yield fork.after_move(way.story(), robot, observed, last)
-
-    def _others_cost(self, parent: Hypothesis, moving: Color) -> float:
-        """The cost of the robots that stand through the stroke."""
-        total = 0.0
-        for robot, place in parent.story.places.items():
-            if robot is not moving:
-                key = robot, place, robot is parent.fallen
-                if key not in self._standing:
-                    self._standing[key] = sum(frame.standing_cost(*key) for frame in self._stroke.frames[1:])
-                total += self._standing[key]
-        return total
 
     def _path(self, robot: Color, way: Way, ceiling: float) -> PathFit:
         """The cheapest hypothesis asks first, so a path that is too dear for it is so for nearly all."""

@@ -84,12 +84,14 @@ def _missing_cost(robot: Color, legs: _Legs, place: complex | None, frame: Evide
 
 def _nearest(legs: _Legs, place: complex, frame: Evidence) -> tuple[float, complex]:
     """The distance to the way, less what a lift explains, and the nearest point on it."""
-    gap = complex(math.inf)
+    gap, distance = 0j, math.inf
     for start, leg in legs:
-        other = place - start - leg * min(max(((place - start) / leg).real, 0.0), 1.0)
-        if abs(other) < abs(gap):
-            gap = other
-    hand = frame.hand_near(place)
-    lift = LIFT * min(1.0, hand.speed / STILL) if hand else LIFT  # A hand that rests has its robot down.
-    lifted = lift * max(0.0, (frame.lean(place) / gap).real) if gap else 0.0
-    return abs(gap) * max(0.0, 1 - lifted), place - gap
+        along = ((place - start) / leg).real
+        other = place - start - (leg if along > 1 else leg * along if along > 0 else 0)
+        if abs(other) < distance:
+            gap, distance = other, abs(other)
+    if gap and (leaning := (frame.lean(place) / gap).real) > 0:
+        hand = frame.hand_near(place)  # One that rests has its robot down.
+        lifted = leaning * (LIFT * hand.speed / STILL if hand and hand.speed < STILL else LIFT)
+        distance *= 1 - lifted if lifted < 1 else 0
+    return distance, place - gap

@@ -79,10 +79,9 @@ def cut_patch(picture: Pixels, middle: complex, pixel: complex, *, mirrored: boo
 
 def hand_planes(now: TopViews, earlier: TopViews, lean: complex) -> Pixels:
     """What `vision.patches.network_input` takes: bytes by row, column and channel."""
-    planes = np.empty((PATCH, PATCH, HAND_CHANNELS), np.uint8)
-    planes[..., 0:3] = now.picture
-    planes[..., 3:6] = cv2.addWeighted(now.picture, 1, now.background, -1, 128)
-    planes[..., 6:9] = cv2.addWeighted(now.picture, 1, earlier.picture, -1, 128)
-    planes[..., 9] = cv2.cvtColor(cv2.absdiff(*earlier), cv2.COLOR_BGR2GRAY)
-    planes[..., 10:] = np.clip((128 + 96 * lean.real, 128 + 96 * lean.imag), 0, 255)
-    return planes
+    planes = np.empty((HAND_CHANNELS, PATCH, PATCH), np.uint8)  # The network's order, which saves a copy.
+    changes = (cv2.addWeighted(now.picture, 1, old, -1, 128) for old in (now.background, earlier.picture))
+    np.concatenate([picture.transpose(2, 0, 1) for picture in (now.picture, *changes)], out=planes[:9])
+    planes[9] = cv2.cvtColor(cv2.absdiff(*earlier), cv2.COLOR_BGR2GRAY)
+    planes[10], planes[11] = (min(max(128 + 96 * part, 0), 255) for part in (lean.real, lean.imag))
+    return planes.transpose(1, 2, 0)

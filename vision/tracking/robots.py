@@ -103,7 +103,7 @@ class RobotFinder:
         is_moved = abs(place - self._homes[seen.robot]) > _SAME_PLACE
         is_clear = is_moved and seen.robot in self._standing and not touches(arms, place, ARM_REACH)
         foot = self._feet.foot(seen.robot, place, is_clear, close_up)
-        return seen._replace(x=round(foot.real, 2), y=round(foot.imag, 2))
+        return seen if foot == place else seen._replace(x=round(foot.real, 2), y=round(foot.imag, 2))
 
     def _handicap(self, robot: Color, place: complex, arms: Pixels) -> float:
         if not touches(arms, place, ARM_REACH):

@@ -47,6 +47,8 @@ def write_surroundings(planes: Pixels, lean: Pixels, homes: Pixels) -> None:
 
 def write_top_views(planes: Pixels, top_view: Pixels, before: Pixels) -> None:
     """`planes` is the network's input: contiguous float32, `CHANNELS` by rows by columns."""
-    for channel, (now, then) in enumerate(zip(cv2.split(top_view), cv2.split(before), strict=True)):
+    # OpenCV splits a part of a picture several times more slowly than a copy of it.
+    channels = (cv2.split(np.ascontiguousarray(picture)) for picture in (top_view, before))
+    for channel, (now, then) in enumerate(zip(*channels, strict=True)):
         cv2.addWeighted(now, 1 / 64, now, 0, -2, planes[channel], cv2.CV_32F)
         cv2.addWeighted(now, 1 / 32, then, -1 / 32, 0, planes[3 + channel], cv2.CV_32F)
