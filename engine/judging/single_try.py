@@ -40,8 +40,9 @@ class TryJudge:
         for showing in self._judge.finish(broken_off=broken_off):
             self._take(showing)
         if not self.is_decided:
-            verdict = self.showing.verdict if self._judge.is_left_alone and not broken_off else None
-            self.showing = replace(self.showing, verdict=verdict or verdicts.broken_off(()))
+            is_complete = self._judge.is_left_alone and not broken_off
+            verdict = (self.showing.verdict or verdicts.no_move()) if is_complete else verdicts.broken_off(())
+            self.showing = replace(self.showing, verdict=verdict)
 
     def verdict(self, *, start_in_doubt: bool = False) -> Verdict:
         """Once the try is decided or finished."""

@@ -63,6 +63,10 @@ def broken_off(moves: Sequence[Move]) -> Verdict:
     return Verdict(Outcome.UNSURE, Reason.NOT_SEEN, message, tuple(moves))
 
 
+def no_move() -> Verdict:
+    return Verdict(Outcome.UNSURE, Reason.NOT_SEEN, say("The camera saw no move."), ())
+
+
 def _put_back(story: Story, moves: Sequence[Move]) -> Verdict:
     if moves and moves[-1].end == story.attempt.puzzle.goal.cell:
         return reasons.wrong_robot(story.attempt.puzzle, moves)

@@ -249,3 +249,8 @@ def test_nonsense_never_wins_or_breaks_the_judge(seed):
         judge.see(Sighting(time, seen_robots, hands, random.getrandbits(256), (8, 8, 20)))
     judge.finish()
     assert judge.verdict().outcome is not Outcome.SUCCESS
+
+
+def test_a_whole_recording_without_a_move_is_not_said_to_break_off():
+    verdict = Script(TABLE).to("H12").leave().verdict(3)
+    assert (verdict.outcome, str(verdict.message)) == (Outcome.UNSURE, "The camera saw no move.")
