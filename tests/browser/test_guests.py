@@ -68,6 +68,19 @@ def test_a_game_that_was_deleted_since_the_list_was_loaded_says_so(laid_room):
     history.shows("This game has been deleted.")
 
 
+def test_a_game_is_asked_for_again_if_the_referee_was_busy(laid_room):
+    room = laid_room
+    room.join("Ana")
+    room.win_round(3)
+    room.post("game/end")
+    history = room.screen("/history")
+    game = re.compile(r"/api/history/1\?")
+    history.page.route(game, lambda route: route.fulfill(status=503, json={}), times=1)
+    with history.page.expect_response(lambda response: bool(game.search(response.url)) and response.ok):
+        history.page.get_by_text("Game 1").click()
+    expect(history.page.get_by_text("This game has been deleted.")).to_have_count(0)
+
+
 def test_the_history_is_read_exported_and_deleted_with_the_pin(laid_room):
     room = laid_room
     room.service.access.set_pin("4711")

@@ -7,11 +7,13 @@ import stat
 import time
 from contextlib import closing
 from http.client import HTTPConnection, HTTPSConnection
+from unittest.mock import Mock
 
 import cv2
 import pytest
 
 from referee.access import certificate
+from referee.access.guests import Access
 from referee.journal import Journal
 from simulation.table import SimulatedTable
 from tests.web.tables import open_table, post, refusal, wait_until
@@ -112,6 +114,15 @@ def test_the_certificate_is_made_on_first_use_and_serves_again_after_a_restart(t
             ask(HTTPSConnection(LAN, service.access.https_port, context=trusting(tmp_path)), code)[0] == 200
         )
     assert pem.read_text() == first
+
+
+def test_the_port_of_https_is_chosen_on_the_referee_s_own_address(tmp_path):
+    server = Mock(**{"listen.return_value": 8443})
+    access = Access(tmp_path, "127.0.0.1")
+    access.listen(server, 8000)
+    access.let_phones_in()
+    access.serve_https()
+    assert [call.args[0] for call in server.listen.call_args_list[-2:]] == ["127.0.0.1", LAN]
 
 
 @pytest.mark.parametrize("spoil", [lambda pem: pem.write_text("torn"), lambda pem: os.utime(pem, (0, 0))])
