@@ -37,7 +37,7 @@ def _giving_up_is_guessed(visibility: Visibility, count: int) -> bool:
     # It may be legal if a move before was otherwise. A player who gives up plays no more.
     if len(observations) > count and not all(observed.is_watched for observed in observations[:count]):
         return True
-    return bool(count) and any(visibility.handled_unseen(count, observations[count - 1].end, math.inf))
+    return bool(count) and any(visibility.robots_handled_unseen(count, observations[count - 1].end, math.inf))
 
 
 def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
@@ -45,9 +45,9 @@ def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
     observations, index = visibility.observations, ruling.number - 1
     until = observations[index].start
     if ruling.reason is Reason.DIRECT_ARRIVAL:
-        return ruling.robot in visibility.handled_unseen(index, -math.inf, until)
+        return ruling.robot in visibility.robots_handled_unseen(index, -math.inf, until)
     is_back = ruling.reason is Reason.STRAIGHT_BACK
-    return is_back and any(visibility.handled_unseen(index, observations[index - 1].end, until))
+    return is_back and any(visibility.robots_handled_unseen(index, observations[index - 1].end, until))
 
 
 def _may_put_right(visibility: Visibility, index: int) -> bool:

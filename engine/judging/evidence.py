@@ -53,7 +53,7 @@ class Evidence:
         for hand in sighting.hands:
             step = min((math.dist(hand[:2], old[:2]) for old in before.hands), default=0.0)
             self.hands.append(TrackedHand(complex(hand.x, hand.y), step / self.weight, hand.whole, hand.side))
-        self._vanished_hands = [
+        self.vanished_hands = [
             complex(old.x, old.y)
             for old in before.hands
             if all(math.dist(old[:2], hand[:2]) > TOP_SPEED * self.weight for hand in sighting.hands)
@@ -96,7 +96,7 @@ class Evidence:
 
     def has_lost_hand_near(self, place: complex) -> bool:
         """Whether a hand has just gone out of sight, and may go on to there."""
-        return any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
+        return any(abs(hand - place) < HIDDEN_REACH for hand in self.vanished_hands)
 
     def lean(self, place: complex) -> complex:
         """How far a thing there seems to move if it is lifted by a cell."""
@@ -143,7 +143,7 @@ class Evidence:
         cost = self._standing.get((robot, place, has_fallen))
         if cost is None:
             cost = self._cost_within(OFF_CENTRE, robot, place, self.missing_cost(robot, place))
-            if has_fallen and cost:
+            if has_fallen and cost:  # It lies up to a cell away, or is not detected.
                 lying = (costs.TUMBLED_FRAME if self.shows_arm else costs.LEFT_LYING_FRAME) * self.weight
                 cost = min(cost, lying + self._cost_within(1, robot, place, costs.MISSING_LONG * self.weight))
             self._standing[robot, place, has_fallen] = cost

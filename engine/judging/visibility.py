@@ -94,11 +94,12 @@ class Visibility:
         waits = _hidden_seconds(move.robot, move.start, before), _hidden_seconds(move.robot, move.end, after)
         return max(waits) > MOMENT
 
-    def handled_unseen(self, count: int, start: float, end: float) -> Iterator[Color]:
-        """The robots, as they stand after so many moves, near which a hand vanished for long enough."""
+    def robots_handled_unseen(self, count: int, start: float, end: float) -> Iterator[Color]:
+        """The robots, as they stand after so many moves, near which a hand vanished for a second."""
         frames = self.history.between(max(start, self.history.showing_since), end)
+        losses = [n for n, frame in enumerate(frames) if frame.vanished_hands]
         for robot, cell in self._robots_after(count).items():
-            reached = (n for n, frame in enumerate(frames) if frame.has_lost_hand_near(middle(cell)))
+            reached = (n for n in losses if frames[n].has_lost_hand_near(middle(cell)))
             if any(_hidden_seconds(robot, cell, frames[n:]) > 2 * MOMENT for n in reached):
                 yield robot
 
@@ -163,7 +164,7 @@ class Visibility:
             (fits_hand or is_far)
             and self.history.last_seen_on(move.robot, move.end) >= until
             and not self.others_may_have_moved(index, start - MOMENT if fits_hand else end)
-            and set(self.handled_unseen(index, -math.inf, end)) <= {move.robot}
+            and set(self.robots_handled_unseen(index, -math.inf, end)) <= {move.robot}
         )
 
     def _robots_after(self, count: int) -> dict[Color, Cell]:
