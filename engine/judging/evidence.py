@@ -128,7 +128,7 @@ class Evidence:
         """Whether the robot is plainly not on the cell with this middle."""
         is_elsewhere = False
         for found in self.candidates[robot]:
-            if abs(found.place - place) > SAME_CELL + found.spread:
+            if abs(found.place - place) > max(SAME_CELL, OFF_CENTRE + found.spread):
                 is_elsewhere |= found.is_clear
             elif not found.maybe_marker:
                 return False

@@ -94,6 +94,15 @@ def test_the_direct_shot_and_the_wrong_robot():
     assert Script(for_blue).play("red C4 J4").verdict(5).reason is Reason.WRONG_ROBOT
 
 
+def test_a_slide_of_one_cell_is_shown_though_its_robot_is_set_down_towards_its_start():
+    script = Script(puzzle(ROBOTS, "red:J4", walls="J4S D12E")).take("red").to(place_of("D12") - 0.3)
+    script.leave(2).sightings[:] = [
+        replace(seen, robots=tuple(robot._replace(spread=0.2) for robot in seen.robots))
+        for seen in script.sightings
+    ]
+    assert [told(showing.moves) for showing in script.showings()] == ["red D12"]
+
+
 def test_the_rules_decide_about_going_straight_back():
     script = Script(TABLE).play("red C16 C4 J4")
     assert script.verdict(3, OFFICIAL).outcome is Outcome.SUCCESS
