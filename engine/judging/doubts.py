@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from engine.judging.courses import is_beside
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling
-from engine.judging.tolerances import MOMENT
 from engine.judging.visibility import Visibility
 from engine.moves import Reason
 
@@ -75,9 +74,7 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
     if visibility.others_may_have_moved(count - 1, observations[count - 1].end):
         yield count
     for (robot, since), until in visibility.history.unseen_holds.items():
-        # A robot and the hand on it were both hidden, and the story has it stay.
-        own = (observed for move, observed in zip(moves, observations, strict=True) if move.robot is robot)
-        if not any(observed.start < until + MOMENT and observed.end > since for observed in own):
+        if visibility.may_have_moved_when_held(robot, since, until):
             yield from (n for n, observed in enumerate(observations[:count], 1) if observed.start > since)
 
 

@@ -10,7 +10,7 @@ from engine.judging.courses import is_beside, middle
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
-from engine.judging.tolerances import LONG, MOMENT, SAME_STROKE
+from engine.judging.tolerances import INSTANT, LONG, MOMENT, SAME_STROKE
 from engine.moves import Move, slide
 from engine.pieces import Cell, Color
 
@@ -60,17 +60,18 @@ class Visibility:
 
     def may_have_gone_back(self, index: int) -> bool:
         """Whether its robot may first have been slid the other way, while it and the hand were hidden."""
-        move, (start, _, is_watched, _) = self.story.moves[index], self.observations[index]
-        since = start - MOMENT
-        if is_watched or not move.direction or (index and self.observations[index - 1].end > since):
+        move, (start, end, is_watched, _) = self.story.moves[index], self.observations[index]
+        if is_watched or not move.direction:
             return False
-        if self.history.was_seen_on(move.robot, move.start, since, start):
-            return False
-        if any(hand.whole for hand in self.history.slow_hands_near(move.start, since, start)):
-            return False
+        hidden = [
+            (since, until)
+            for (robot, since), until in self.history.unseen_holds.items()
+            if robot is move.robot and until - since > 2 * MOMENT and since < end and until + MOMENT > start
+        ]
+        hidden += [(start - MOMENT, start)] * self._comes_out_of_hiding(index)
         board = self.story.attempt.puzzle.board
         turn = slide(board, self._robots_after(index), move.robot, move.direction.opposite).end
-        frames = self.history.between(since, start)
+        frames = (frame for times in hidden for frame in self.history.between(*times))
         return turn != move.start and any(frame.covers(middle(turn)) for frame in frames)
 
     def has_known_start(self, index: int) -> bool:
@@ -90,7 +91,8 @@ class Visibility:
         move, (start, end, *_) = self.story.moves[index], self.observations[index]
         since = self.observations[index - 1].end if index else -math.inf
         until = min([math.inf, *(later.start for later in self.observations[index + 1 :])])
-        before, after = self.history.between(since, start)[::-1], self.history.between(end, until)
+        # A robot that shows on the end for an instant may only be passing.
+        before, after = self.history.between(since, start)[::-1], self.history.between(end + INSTANT, until)
         waits = _hidden_seconds(move.robot, move.start, before), _hidden_seconds(move.robot, move.end, after)
         return max(waits) > MOMENT
 
@@ -102,6 +104,16 @@ class Visibility:
             reached = (n for n in losses if frames[n].has_lost_hand_near(middle(cell)))
             if any(_hidden_seconds(robot, cell, frames[n:]) > 2 * MOMENT for n in reached):
                 yield robot
+
+    def may_have_moved_when_held(self, robot: Color, since: float, until: float) -> bool:
+        """Whether the story has it stay through an unseen hold. To end on the same cell takes two moves."""
+        own = [n for n, move in enumerate(self.story.moves) if move.robot is robot]
+        later = next((n for n in own if self.observations[n].end > since), None)
+        next_start = math.inf if later is None else self.observations[later].start
+        if next_start < until + MOMENT:
+            return False
+        cell = self._robots_after(len(self.moves) if later is None else later)[robot]
+        return until - since > 2 * MOMENT or not self.history.was_seen_on(robot, cell, until, next_start)
 
     def shows_on_start_again(self, index: int) -> bool:
         """Whether its robot shows on its start again with no move back. Then something else was seen."""
@@ -165,6 +177,16 @@ class Visibility:
             and self.history.last_seen_on(move.robot, move.end) >= until
             and not self.others_may_have_moved(index, start - MOMENT if fits_hand else end)
             and set(self.robots_handled_unseen(index, -math.inf, end)) <= {move.robot}
+        )
+
+    def _comes_out_of_hiding(self, index: int) -> bool:
+        """Whether neither its robot nor a slow hand was seen on its start, for a moment before it."""
+        move, start = self.story.moves[index], self.observations[index].start
+        since = start - MOMENT
+        return not (
+            (index and self.observations[index - 1].end > since)
+            or self.history.was_seen_on(move.robot, move.start, since, start)
+            or any(hand.whole for hand in self.history.slow_hands_near(move.start, since, start))
         )
 
     def _robots_after(self, count: int) -> dict[Color, Cell]:

@@ -96,8 +96,13 @@ def test_a_robot_that_is_carried_off_after_an_unseen_win_does_not_count_against_
     assert script.wait(0.2).play("blue K11").verdict(2).outcome is Outcome.UNSURE
 
 
-@pytest.mark.parametrize(("speed", "outcome"), [(0.1, Outcome.UNSURE), (2.5, Outcome.SUCCESS)])
-def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_unless_it_flies_past(speed, outcome):
+@pytest.mark.parametrize(
+    ("speed", "seconds", "outcome"),
+    [(0.1, 1.2, Outcome.UNSURE), (2.5, 1.2, Outcome.SUCCESS), (0.1, 0.8, Outcome.SUCCESS)],
+)
+def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_and_back_if_slow_and_given_time(
+    speed, seconds, outcome
+):
     script = Script(TABLE, hidden=True)
     script.unseen.add(Color.YELLOW)
     for frames in (2, 1, 0):
@@ -105,7 +110,7 @@ def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_unless_it_flies_past
         script.wait(1 / 15)
     script.extra_hands = []
     head = cell_bits([read_cell("P10")])
-    script.wait(1.2).sightings[4:] = [replace(s, covered=s.covered | head) for s in script.sightings[4:]]
+    script.wait(seconds).sightings[4:] = [replace(s, covered=s.covered | head) for s in script.sightings[4:]]
     script.unseen.clear()
     assert script.play("red C4 J4").verdict(2).outcome is outcome
 

@@ -25,6 +25,17 @@ def test_a_slide_out_from_under_a_head_is_unsure_if_there_was_room_to_go_the_oth
     assert script.under_head("C13", 3.5).wait(1).verdict(4).outcome is outcome
 
 
+@pytest.mark.parametrize(
+    ("walls", "way", "outcome"), [("C13S", "C13 C4", Outcome.UNSURE), ("C12S", "C4", Outcome.SUCCESS)]
+)
+def test_a_slide_is_unsure_if_a_head_hid_it_for_long_and_there_was_room_to_go_back(walls, way, outcome):
+    table = puzzle(ROBOTS.replace("F14", "K14"), "red:J4", walls=f"{WALLS} {walls}")
+    script = Script(table, hidden=True).take("red")
+    since = script.time
+    script.wait(1).to(*way.split()).under_head("C10", 4, since)
+    assert script.to("J4").leave().verdict(4).outcome is outcome
+
+
 def test_a_win_waits_for_a_robot_that_a_hidden_hand_could_reach():
     script = Script(TABLE, hidden=True).play("blue P14, red C4 J4").wait(1)
     assert not any(showing.verdict for showing in script.under_head("N14", 4).showings())
@@ -38,6 +49,13 @@ def test_a_short_stop_is_unsure_if_the_hand_was_then_hidden_at_the_robot(is_hidd
     since = script.time
     script.wait(1.5).under_head("C8", 3 * is_hidden, since)
     assert script.leave().play("blue P14").verdict(5).outcome is outcome
+
+
+@pytest.mark.parametrize("radius", [3.0, 3.3, 3.6, 3.9])
+def test_a_robot_that_goes_under_a_head_and_comes_out_on_the_same_cell_has_not_stopped_there(radius):
+    table = puzzle("red:J5 blue:N14 green:F14", "red:M10", walls="C1E C10S M10E")
+    script = Script(table).play("blue P14, red A5 A1 C1 C10 M10").under_head("A2", radius)
+    assert script.verdict(6).outcome is not Outcome.FAILURE
 
 
 def test_a_robot_that_slides_home_after_a_badly_seen_move_has_not_been_put_back():
