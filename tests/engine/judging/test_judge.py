@@ -96,9 +96,9 @@ def test_the_direct_shot_and_the_wrong_robot():
 
 def test_a_slide_of_one_cell_is_shown_though_its_robot_is_set_down_towards_its_start():
     script = Script(puzzle(ROBOTS, "red:J4", walls="J4S D12E")).take("red").to(place_of("D12") - 0.3)
-    script.leave(2).sightings[:] = [
+    script.sightings = [
         replace(seen, robots=tuple(robot._replace(spread=0.2) for robot in seen.robots))
-        for seen in script.sightings
+        for seen in script.leave(2).sightings
     ]
     assert [told(showing.moves) for showing in script.showings()] == ["red D12"]
 
