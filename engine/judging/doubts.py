@@ -45,8 +45,11 @@ def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
     until = observations[index].start
     if ruling.reason is Reason.DIRECT_ARRIVAL:
         return ruling.robot in visibility.robots_handled_unseen(index, -math.inf, until)
-    is_back = ruling.reason is Reason.STRAIGHT_BACK
-    return is_back and any(visibility.robots_handled_unseen(index, observations[index - 1].end, until))
+    if ruling.reason is not Reason.STRAIGHT_BACK:
+        return False
+    before = observations[index - 1]
+    # If it was not watched, it may have been several moves, or made before another robot's.
+    return not before.is_watched or any(visibility.robots_handled_unseen(index, before.end, until))
 
 
 def _may_put_right(visibility: Visibility, index: int) -> bool:

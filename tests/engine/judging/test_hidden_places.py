@@ -58,6 +58,13 @@ def test_a_robot_that_goes_under_a_head_and_comes_out_on_the_same_cell_has_not_s
     assert script.verdict(6).outcome is not Outcome.FAILURE
 
 
+@pytest.mark.parametrize("radius", [1.8, 3])
+def test_a_hidden_way_round_three_sides_is_not_taken_for_one_slide_to_go_straight_back_on(radius):
+    table = puzzle("red:C9 blue:N14 green:F14", "red:C15", walls="A6S C6S C7E C15S")
+    script = Script(table).play("blue P14, red A9 A7 C7").under_head("A8", radius)
+    assert script.wait(0.5).play("red C15").verdict(5).outcome is Outcome.UNSURE
+
+
 def test_a_robot_that_slides_home_after_a_badly_seen_move_has_not_been_put_back():
     table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} C11S M16E")
     script = Script(table, hidden=True).play("yellow P16, red C16, blue P14 N14, red C12 A12 A1 J1 J4")
