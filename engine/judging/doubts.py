@@ -66,6 +66,7 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
     moves, count, observations = visibility.moves, ruling.number, visibility.observations
     yield from (index + 1 for index in range(count) if not visibility.is_borne_out(index))
     yield from (index + 1 for index in range(count) if visibility.may_have_gone_back(index))
+    yield from (index + 1 for index in range(count) if visibility.is_out_of_turn(index))
     nexts = visibility.next_moves(count)
     for robot, index in {move.robot: index for index, move in enumerate(moves[:count])}.items():
         # A robot was not seen at its last end, and is next found beside it, or never.
@@ -94,7 +95,7 @@ def _fault_is_guessed(visibility: Visibility, ruling: Ruling) -> bool:
 def _was_plainly_seen(visibility: Visibility, index: int) -> bool:
     """Whether the move was watched, and its ends are known from the robot or from the hand."""
     _, _, is_watched, fits_hand = visibility.observations[index]
-    if not is_watched or visibility.has_hidden_wait(index):
+    if not is_watched or visibility.has_hidden_wait(index) or visibility.sets_off_untouched(index):
         return False
     if fits_hand and not (visibility.is_lost_after(index) or visibility.may_have_lain_still(index)):
         return True

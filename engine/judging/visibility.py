@@ -39,9 +39,20 @@ class Visibility:
         return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
 
     def is_unseen(self, index: int) -> bool:
-        """Whether frames are missing near it, or neither its way nor its end was seen."""
+        """Whether frames are missing near it, or neither its way nor its end was seen in its turn."""
         start, end, is_watched, _ = self.observations[index]
-        return self.has_gap(start, end) or not (is_watched or self._has_known_end(index))
+        has_known_end = self._has_known_end(index) and not self.is_out_of_turn(index)
+        return self.has_gap(start, end) or not (is_watched or has_known_end)
+
+    def is_out_of_turn(self, index: int) -> bool:
+        """Whether its robot was seen on its end before the robot that stood there was moved away."""
+        move, start = self.story.moves[index], self.observations[index].start
+        return any(
+            earlier.start == move.end
+            and start < observed.start
+            and self.history.was_seen_on(move.robot, move.end, start, observed.start)
+            for earlier, observed in zip(self.story.moves[:index], self.observations, strict=False)
+        )
 
     def is_borne_out(self, index: int) -> bool:
         """Whether a move's end is known, or a slow hand was seen there.
@@ -114,6 +125,12 @@ class Visibility:
             return False
         cell = self._robots_after(len(self.moves) if later is None else later)[robot]
         return until - since > 2 * MOMENT or not self.history.was_seen_on(robot, cell, until, next_start)
+
+    def sets_off_untouched(self, index: int) -> bool:
+        """Whether every hand was plainly elsewhere as it began. Then something else was seen on its start."""
+        place, start = middle(self.story.moves[index].start), self.observations[index].start
+        frames = self.history.between(start - INSTANT, start + INSTANT)
+        return bool(frames) and not any(frame.may_hide_hand or frame.hand_near(place) for frame in frames)
 
     def shows_on_start_again(self, index: int) -> bool:
         """Whether its robot shows on its start again with no move back. Then something else was seen."""

@@ -136,6 +136,34 @@ def test_a_robot_that_shows_on_its_start_again_was_not_carried(shows_again, outc
     assert Assessment([only], history, []).verdict().outcome is outcome
 
 
+@pytest.mark.parametrize("frames_without", [0, 2, 4, 6])
+def test_a_dragged_marker_that_passes_for_its_hidden_robot_makes_no_carry(frames_without):
+    table = puzzle("red:C1 blue:N14", "red:M13", walls="C15S A12S M13E")
+    script = Script(table, hidden=True).take("red").to("C15", "A15", "A13")
+    since = len(script.sightings) + 2
+    sightings = script.to("M13").wait(0.4).leave().sightings
+    shown = (n for n, seen in enumerate(sightings) if Color.RED in [robot.robot for robot in seen.robots])
+    marker = SeenRobot(Color.RED, place_of("C15").real, place_of("C15").imag)
+    for n in range(since, next(n for n in shown if n >= since) - frames_without):
+        sightings[n] = replace(sightings[n], robots=(*sightings[n].robots, marker))
+    assert script.verdict(4).outcome is not Outcome.FAILURE
+
+
+@pytest.mark.parametrize(("seen_at", "outcome", "spent"), [(7, Outcome.SUCCESS, 3), (4.5, Outcome.UNSURE, 2)])
+def test_a_robot_that_is_on_a_cell_before_another_left_it_puts_the_count_in_doubt(seen_at, outcome, spent):
+    table = puzzle("red:C12 blue:J4", "red:J4", walls="C3S J4E")
+    history, story = History(table.robots), Story.begin(table, CLASSIC)
+    for robot, cell in (Color.RED, "C4"), (Color.RED, "I4"), (Color.BLUE, "J1"), (Color.RED, "J4"):
+        story = filled_in(story, fewest_slides(story, robot, read_cell(cell), 1))
+    sights = [(2, Color.RED, "C4"), (4, Color.RED, "I4"), (6, Color.BLUE, "J1"), (seen_at, Color.RED, "J4")]
+    for time, robot, cell in [*sorted(sights), (8, Color.RED, "J4")]:
+        seen = Sighting(time, (SeenRobot(robot, place_of(cell).real, place_of(cell).imag),))
+        history.see(Evidence(seen, seen, 0.1, table.robots))
+    watched = [Observation(time, time + 1, is_watched=True) for time in (1, 3, 5)]
+    assessment = Assessment([Hypothesis(0.0, story, (*watched, Observation(4, 7)))], history, [])
+    assert (assessment.verdict().outcome, assessment.spent()) == (outcome, spent)
+
+
 @pytest.mark.parametrize(("fits_hand", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
 def test_an_unseen_turn_is_known_if_the_hand_went_just_as_far_from_there(fits_hand, outcome):
     history, target = History(TABLE.robots), place_of("J4")
