@@ -19,14 +19,12 @@ from engine.verdict import Verdict
 
 
 class Assessment:
-    """`hypotheses` have the best first. `gaps` are the times of which there are no frames."""
+    """`hypotheses` have the best first."""
 
-    def __init__(
-        self, hypotheses: Sequence[Hypothesis], history: History, gaps: Sequence[tuple[float, float]]
-    ) -> None:
+    def __init__(self, hypotheses: Sequence[Hypothesis], history: History) -> None:
         self._accounts = [(hypothesis.cost, hypothesis.closed or hypothesis) for hypothesis in hypotheses]
         self._history, self.best = history, self._accounts[0][1]
-        self._visibility = Visibility(self.best, history, gaps)
+        self._visibility = Visibility(self.best, history)
         self.story, self.moves = self.best.story, self._visibility.moves
 
     def rivals(self) -> list[Story]:
@@ -81,7 +79,7 @@ class Assessment:
     def _moves_needed(self) -> int:
         """The fewest moves to the target through the sure stops. 0 if a close story shows a legal way."""
         story, attempt = self.story, self.story.attempt
-        if self._visibility.gaps or not story.is_on_target:
+        if self._history.gaps or not story.is_on_target:
             return 0
         if any(isinstance(close.ending, int) for close in (story, *self.rivals())):
             return 0

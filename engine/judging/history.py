@@ -42,6 +42,8 @@ class History:
         """When a hand was last seen on a robot, if it has not been seen to leave."""
         self.unseen_holds: dict[tuple[Color, float], float] = {}
         """From when until when a robot and the hand on it were both out of sight for long."""
+        self.gaps: list[tuple[float, float]] = []
+        """The times of which there are no frames."""
         self.showing_since = -math.inf
         """When the robots were last known to be on their starts."""
 
@@ -70,9 +72,14 @@ class History:
                 self.unwatched_at[robot] = evidence.time
         evidence.untouched_at = self._untouched_at.copy()
 
+    def note_gap(self, start: float, end: float) -> None:
+        is_same_gap = self.gaps and self.gaps[-1][1] >= start
+        self.gaps.append((self.gaps.pop()[0] if is_same_gap else start, end))
+
     def begin_showing(self, since: float) -> None:
         """What went unseen before casts no doubt on it."""
         self.showing_since = since
+        self.gaps = [gap for gap in self.gaps if gap[1] > since]
         self.unseen_holds = {hold: end for hold, end in self.unseen_holds.items() if end > since}
 
     def stands_on(self, robot: Color, cell: Cell, seconds: float) -> bool:

@@ -42,7 +42,6 @@ class ShowingJudge:
         self._history = History(puzzle.robots)
         self._beam = Beam(Story.begin(puzzle, rules), self._history)
         self._last: Sighting | None = None
-        self._gaps: list[tuple[float, float]] = []
         self._count = 0
         self._showing: Showing | None = None
         self._awaits_reset = False
@@ -98,8 +97,7 @@ class ShowingJudge:
         for before, frame in pairwise((last, *frames, sighting)):
             evidence = Evidence(frame, before, min(step, _LONGEST_FRAME), self._puzzle.robots)
             if evidence.is_blind:
-                is_same_gap = self._gaps and self._gaps[-1][1] >= before.time
-                self._gaps.append((self._gaps.pop()[0] if is_same_gap else before.time, frame.time + step))
+                self._history.note_gap(before.time, frame.time + step)
             self._history.see(evidence)
             self._beam.see(evidence)
         return evidence
@@ -112,13 +110,8 @@ class ShowingJudge:
             self._beam.change(lambda hypothesis: hypothesis.put_back(evidence))
         else:
             self._beam.change(Hypothesis.started_again)
-            self._forget_unseen(evidence.time)
+            self._history.begin_showing(evidence.time)
             self._awaits_reset = False
-
-    def _forget_unseen(self, until: float) -> None:
-        """What went unseen before a showing casts no doubt on it."""
-        self._gaps = [gap for gap in self._gaps if gap[1] > until]
-        self._history.begin_showing(until)
 
     def _unaccounted(self, seconds: float) -> list[Color]:
         """The robots that have not been seen at rest where the best hypothesis has them."""
@@ -162,7 +155,7 @@ class ShowingJudge:
         return is_settled or all(hypothesis.story.moves or hypothesis.closed for hypothesis in close)
 
     def _assessment(self) -> Assessment:
-        return Assessment(self._beam.hypotheses, self._history, self._gaps)
+        return Assessment(self._beam.hypotheses, self._history)
 
     def _with_moves(self, assessment: Assessment, count: int) -> Showing:
         """The open showing, or a new one, with the first `count` moves of the best hypothesis."""
@@ -233,7 +226,7 @@ class ShowingJudge:
             )
         ended_at = assessment.best.stopped_at
         self._beam.change(lambda hypothesis: _after_report(hypothesis, ended_at))
-        self._forget_unseen(ended_at)
+        self._history.begin_showing(ended_at)
         self._showing, self._awaits_reset = None, False
         return reports
 

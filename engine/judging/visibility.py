@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 
 from engine.judging.courses import is_beside, middle
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
-from engine.judging.tolerances import INSTANT, LONG, MOMENT, SAME_STROKE
+from engine.judging.tolerances import INSTANT, LONG, MOMENT, SAME_STROKE, TWO_MOVES
 from engine.moves import Move, slide
 from engine.pieces import Cell, Color
 
 
 class Visibility:
-    """Moves are given by their index. `gaps` are the times of which there are no frames."""
+    """Moves are given by their index."""
 
-    def __init__(self, hypothesis: Hypothesis, history: History, gaps: Sequence[tuple[float, float]]) -> None:
+    def __init__(self, hypothesis: Hypothesis, history: History) -> None:
         self.story, self.observations = hypothesis.story, hypothesis.observations
-        self.history, self.gaps = history, gaps
+        self.history = history
         self.confirmed = [
             history.was_seen_on(
                 move.robot, move.end, self.observations[index].end, self._next_observation(index).end
@@ -31,7 +31,7 @@ class Visibility:
         self.moves = tuple(self._seen_moves())
 
     def has_gap(self, start: float, end: float) -> bool:
-        return any(a < end + MOMENT and b > start - MOMENT for a, b in self.gaps)
+        return any(a < end + MOMENT and b > start - MOMENT for a, b in self.history.gaps)
 
     def next_moves(self, count: int) -> dict[Color, int]:
         """The index of each robot's first move after so many."""
@@ -41,10 +41,10 @@ class Visibility:
     def is_unseen(self, index: int) -> bool:
         """Whether frames are missing near it, or neither its way nor its end was seen in its turn."""
         start, end, is_watched, _ = self.observations[index]
-        has_known_end = self._has_known_end(index) and not self.is_out_of_turn(index)
+        has_known_end = self._has_known_end(index) and not self.shows_on_taken_cell(index)
         return self.has_gap(start, end) or not (is_watched or has_known_end)
 
-    def is_out_of_turn(self, index: int) -> bool:
+    def shows_on_taken_cell(self, index: int) -> bool:
         """Whether its robot was seen on its end before the robot that stood there was moved away."""
         move, start = self.story.moves[index], self.observations[index].start
         return any(
@@ -63,7 +63,7 @@ class Visibility:
         if fits_hand or self._has_known_end(index):
             return True
         at_end = self.history.slow_hands_near(move.end, start, end + MOMENT)
-        if not 2 * MOMENT < self._next_observation(index).start - end < math.inf:
+        if not TWO_MOVES < self._next_observation(index).start - end < math.inf:
             return bool(at_end)
         at_start = self.history.slow_hands_near(move.start, start - MOMENT, start + MOMENT)
         shift = middle(move.end) - middle(move.start)
@@ -77,9 +77,10 @@ class Visibility:
         hidden = [
             (since, until)
             for (robot, since), until in self.history.unseen_holds.items()
-            if robot is move.robot and until - since > 2 * MOMENT and since < end and until + MOMENT > start
+            if robot is move.robot and until - since > TWO_MOVES and since < end and until + MOMENT > start
         ]
-        hidden += [(start - MOMENT, start)] * self._comes_out_of_hiding(index)
+        if self._comes_out_of_hiding(index):
+            hidden.append((start - MOMENT, start))
         board = self.story.attempt.puzzle.board
         turn = slide(board, self._robots_after(index), move.robot, move.direction.opposite).end
         frames = (frame for times in hidden for frame in self.history.between(*times))
@@ -113,7 +114,7 @@ class Visibility:
         losses = [n for n, frame in enumerate(frames) if frame.vanished_hands]
         for robot, cell in self._robots_after(count).items():
             reached = (n for n in losses if frames[n].has_lost_hand_near(middle(cell)))
-            if any(_hidden_seconds(robot, cell, frames[n:]) > 2 * MOMENT for n in reached):
+            if any(_hidden_seconds(robot, cell, frames[n:]) > TWO_MOVES for n in reached):
                 yield robot
 
     def may_have_moved_when_held(self, robot: Color, since: float, until: float) -> bool:
@@ -124,7 +125,7 @@ class Visibility:
         if next_start < until + MOMENT:
             return False
         cell = self._robots_after(len(self.moves) if later is None else later)[robot]
-        return until - since > 2 * MOMENT or not self.history.was_seen_on(robot, cell, until, next_start)
+        return until - since > TWO_MOVES or not self.history.was_seen_on(robot, cell, until, next_start)
 
     def sets_off_untouched(self, index: int) -> bool:
         """Whether every hand was plainly elsewhere as it began. Then something else was seen on its start."""
@@ -231,7 +232,7 @@ class Visibility:
         """A move was seen if its robot was seen at both ends, and it or the hand on the way."""
         start_seen: dict[Color, bool] = {}
         for move, observed, end_seen in zip(self.story.moves, self.observations, self.confirmed, strict=True):
-            has_gap = any(start < observed.end and end > observed.start for start, end in self.gaps)
+            has_gap = any(start < observed.end and end > observed.start for start, end in self.history.gaps)
             is_seen = observed.is_watched and end_seen and start_seen.get(move.robot, True) and not has_gap
             yield move._replace(seen=move.seen and is_seen)
             start_seen[move.robot] = end_seen

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.tables import CHIP, wait_until
@@ -55,25 +56,24 @@ def test_each_phone_has_its_own_language_and_theme(laid_room):
     other.shows("Der Tisch lässt den Versuch gelten.")
 
 
-def test_a_game_that_was_deleted_since_the_list_was_loaded_says_so(laid_room):
-    room = laid_room
-    room.join("Ana")
-    room.win_round(3)
-    room.post("game/end")
-    history = room.screen("/history")
+@pytest.fixture
+def history(laid_room):
+    """The history page, after one game."""
+    laid_room.join("Ana")
+    laid_room.win_round(3)
+    laid_room.post("game/end")
+    return laid_room.screen("/history")
+
+
+def test_a_game_that_was_deleted_since_the_list_was_loaded_says_so(laid_room, history):
     history.shows("Game 1")
     history.page.route(re.compile(r"/api/history\?"), lambda route: route.abort())  # The list stays as it is.
-    room.service.table.history.delete_history()
+    laid_room.service.table.history.delete_history()
     history.page.get_by_text("Game 1").click()
     history.shows("This game has been deleted.")
 
 
-def test_a_game_is_asked_for_again_if_the_referee_was_busy(laid_room):
-    room = laid_room
-    room.join("Ana")
-    room.win_round(3)
-    room.post("game/end")
-    history = room.screen("/history")
+def test_a_game_is_asked_for_again_if_the_referee_was_busy(history):
     game = re.compile(r"/api/history/1\?")
     history.page.route(game, lambda route: route.fulfill(status=503, json={}), times=1)
     with history.page.expect_response(lambda response: bool(game.search(response.url)) and response.ok):

@@ -21,6 +21,14 @@ from tests.engine.judging.scripts import GRIP, ROBOTS, TABLE, WALLS, Script, pla
 from tests.engine.solver.arenas import puzzle
 
 
+def history_of(table, sights):
+    history = History(table.robots)
+    for time, robot, cell in sights:
+        seen = Sighting(time, (SeenRobot(robot, place_of(cell).real, place_of(cell).imag),))
+        history.see(Evidence(seen, seen, 0.1, table.robots))
+    return history
+
+
 def test_a_cheat_of_one_cell_under_the_hand_is_no_success():
     table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} D3S")
     assert Script(table, hidden=True).play("red D12 D4 J4").verdict(4).outcome is not Outcome.SUCCESS
@@ -122,18 +130,16 @@ def test_a_fault_that_only_the_hand_shows_needs_the_robot_to_be_followed_from_th
     )
     observations = Observation(1, 2, is_watched=True, fits_hand=True), Observation(3, 4, is_watched)
     only = Hypothesis(0.0, story, observations)
-    assert Assessment([only], History(TABLE.robots), []).verdict().outcome is outcome
+    assert Assessment([only], History(TABLE.robots)).verdict().outcome is outcome
 
 
 @pytest.mark.parametrize(("shows_again", "outcome"), [(False, Outcome.FAILURE), (True, Outcome.UNSURE)])
 def test_a_robot_that_shows_on_its_start_again_was_not_carried(shows_again, outcome):
-    history = History(TABLE.robots)
-    for time, cell in enumerate(["C12", "H7", "C12" if shows_again else "H7"]):
-        seen = Sighting(time, (SeenRobot(Color.RED, place_of(cell).real, place_of(cell).imag),))
-        history.see(Evidence(seen, seen, 0.1, TABLE.robots))
+    cells = ["C12", "H7", "C12" if shows_again else "H7"]
+    history = history_of(TABLE, [(time, Color.RED, cell) for time, cell in enumerate(cells)])
     story = Story.begin(TABLE, CLASSIC).carried(Color.RED, read_cell("H7"))
     only = Hypothesis(0.0, story, (Observation(0, 1, is_watched=True),))
-    assert Assessment([only], history, []).verdict().outcome is outcome
+    assert Assessment([only], history).verdict().outcome is outcome
 
 
 @pytest.mark.parametrize("frames_without", [0, 2, 4, 6])
@@ -152,27 +158,23 @@ def test_a_dragged_marker_that_passes_for_its_hidden_robot_makes_no_carry(frames
 @pytest.mark.parametrize(("seen_at", "outcome", "spent"), [(7, Outcome.SUCCESS, 3), (4.5, Outcome.UNSURE, 2)])
 def test_a_robot_that_is_on_a_cell_before_another_left_it_puts_the_count_in_doubt(seen_at, outcome, spent):
     table = puzzle("red:C12 blue:J4", "red:J4", walls="C3S J4E")
-    history, story = History(table.robots), Story.begin(table, CLASSIC)
+    story = Story.begin(table, CLASSIC)
     for robot, cell in (Color.RED, "C4"), (Color.RED, "I4"), (Color.BLUE, "J1"), (Color.RED, "J4"):
         story = filled_in(story, fewest_slides(story, robot, read_cell(cell), 1))
     sights = [(2, Color.RED, "C4"), (4, Color.RED, "I4"), (6, Color.BLUE, "J1"), (seen_at, Color.RED, "J4")]
-    for time, robot, cell in [*sorted(sights), (8, Color.RED, "J4")]:
-        seen = Sighting(time, (SeenRobot(robot, place_of(cell).real, place_of(cell).imag),))
-        history.see(Evidence(seen, seen, 0.1, table.robots))
+    history = history_of(table, [*sorted(sights), (8, Color.RED, "J4")])
     watched = [Observation(time, time + 1, is_watched=True) for time in (1, 3, 5)]
-    assessment = Assessment([Hypothesis(0.0, story, (*watched, Observation(4, 7)))], history, [])
+    assessment = Assessment([Hypothesis(0.0, story, (*watched, Observation(4, 7)))], history)
     assert (assessment.verdict().outcome, assessment.spent()) == (outcome, spent)
 
 
 @pytest.mark.parametrize(("fits_hand", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
 def test_an_unseen_turn_is_known_if_the_hand_went_just_as_far_from_there(fits_hand, outcome):
-    history, target = History(TABLE.robots), place_of("J4")
-    seen = Sighting(5, (SeenRobot(Color.RED, target.real, target.imag),))
-    history.see(Evidence(seen, seen, 0.1, TABLE.robots))
+    history = history_of(TABLE, [(5, Color.RED, "J4")])
     story = Story.begin(TABLE, CLASSIC)
     story = filled_in(story, fewest_slides(story, Color.RED, read_cell("J4"), 2))
     only = Hypothesis(0.0, story, (Observation(1, 2), Observation(3, 4, True, fits_hand)))
-    assert Assessment([only], history, []).verdict().outcome is outcome
+    assert Assessment([only], history).verdict().outcome is outcome
 
 
 def test_an_unseen_way_may_have_used_a_robot_that_turns_up_only_afterwards():
@@ -383,4 +385,4 @@ def test_the_sure_stops_end_at_the_target():
         judge.see(sighting)
     best = judge.hypotheses[0]
     assert told(best.story.moves) == "red C4, red J4, blue K11"
-    assert list(Visibility(best, judge._history, []).sure_stops()) == [(Color.RED, read_cell("J4"))]
+    assert list(Visibility(best, judge._history).sure_stops()) == [(Color.RED, read_cell("J4"))]
