@@ -33,7 +33,8 @@ from referee.reports.zip_file import read_report
 
 # Close tries say nothing of how often people cheat. A dearer fault, or a cheaper robot in the wrong place,
 # would let a cheat pass for a win.
-_HELD = ("STRAY", "STRAIGHT_BACK", "DIRECT_ARRIVAL", "WRONG_STOP", "CARRY", "PUT_BACK", "LOST", "LOST_MOVE")
+_FAULTS = ("STRAIGHT_BACK", "DIRECT_ARRIVAL", "WRONG_STOP", "CARRY", "NEAR_MISS", "PUT_BACK")
+_HELD = (*_FAULTS, "STRAY", "LOST", "LOST_MOVE")
 _NAMES = [name for name in vars(costs) if name.isupper() and name not in _HELD]
 _ROUNDS = 2
 _CLOSE = 12.0  # The lead of the truth up to which a try is learnt from.

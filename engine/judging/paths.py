@@ -10,7 +10,16 @@ from typing import NamedTuple
 from engine.judging import costs
 from engine.judging.evidence import Evidence
 from engine.judging.strokes import Stroke
-from engine.judging.tolerances import AT_REST, GRIP_REACH, HAND_REACH, INSTANT, JITTER, LIFT, STILL
+from engine.judging.tolerances import (
+    AT_REST,
+    GRIP_REACH,
+    HAND_REACH,
+    INSTANT,
+    JITTER,
+    LIFT,
+    OFF_CENTRE,
+    STILL,
+)
 from engine.pieces import Color
 
 _SLIDE_SLACK = 0.3  # Cells by which a hand strays from the line of a slide.
@@ -35,12 +44,15 @@ def path_fit(
     offsets = [rest.mover.place - corner for rest, corner in ends if rest.shows_hand] or [0j]
     slack = _CARRY_SLACK if is_carry else _SLIDE_SLACK
     total, excused, unseen_seconds = stroke.frames[-1].standing_cost(robot, corners[-1]), 0.0, 0.0
+    paused = 0.0
     for number, frame in enumerate(stroke.frames[1:-1], 1):
         offset = offsets[0] + (offsets[-1] - offsets[0]) * number / (len(stroke.frames) - 1)
         hand_cost, place = _hand_on_way(legs, offset, slack, frame)
         if place is None and frame.may_hide_hand:
             hand_cost = min(costs.NO_HAND_EXCUSED * frame.weight, costs.UNSEEN_WAY - excused)
             excused += hand_cost
+        if place is not None and _rests_on_way(corners, place, frame):
+            paused = min(paused + costs.PAUSED_FRAME * frame.weight, costs.PAUSE)
         cost, is_seen = hand_cost + _missing_cost(robot, legs, place, frame), place is not None
         for found in frame.candidates[robot]:
             excess = max(0.0, _nearest(legs, found.place, frame)[0] - JITTER - found.spread)
@@ -55,7 +67,14 @@ def path_fit(
             return PathFit(math.inf, False)
     may_be_slides = is_carry and any(map(_may_hide_turn, stroke.frames[1:]))
     has_both_ends = stroke.departure.is_seen and stroke.arrival.is_seen
-    return PathFit(total, has_both_ends and unseen_seconds < AT_REST and not may_be_slides)
+    return PathFit(total + paused, has_both_ends and unseen_seconds < AT_REST and not may_be_slides)
+
+
+def _rests_on_way(corners: Sequence[complex], place: complex, frame: Evidence) -> bool:
+    """Whether the hand rests where the way neither begins, turns nor ends."""
+    hand = frame.hand_near(place)
+    is_resting = hand is not None and hand.whole and hand.speed < STILL / 2
+    return is_resting and all(abs(place - corner) > OFF_CENTRE for corner in corners)
 
 
 def _may_hide_turn(frame: Evidence) -> bool:

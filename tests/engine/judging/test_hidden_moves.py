@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.judging import Hand, SeenRobot, ShowingJudge, Sighting, TryJudge, cell_bits
+from engine.judging import Hand, SeenRobot, ShowingJudge, Sighting, cell_bits
 from engine.judging.assessment import Assessment
 from engine.judging.evidence import Evidence
 from engine.judging.fewest_moves import fewest_slides, filled_in
@@ -51,10 +51,13 @@ def test_a_hand_that_darts_over_a_robot_has_had_no_time_to_slide_it():
             replace(script.sightings[0] if last_in_sight else replace(under, hands=()), time=seen.time)
             for seen in script.sightings[1:last]
         ]
-        script.sightings[last : last + 2] = [replace(under, time=s.time) for s in script.sightings[last:][:2]]
-        judge = TryJudge(script.puzzle, CLASSIC, 9)
-        any(map(judge.see, script.to("C4", "J4").leave().sightings))
-        return judge.endings().get(None, math.inf) - judge.endings()[2]
+        script.sightings[last:] = [replace(under, time=s.time) for s in script.sightings[last:][:2]]
+        script.time = script.sightings[-1].time + 1 / 15
+        judge = ShowingJudge(script.puzzle, CLASSIC, "test")
+        for sighting in script.to("C4", "J4").leave().sightings:
+            judge.see(sighting)
+        ruled = (rival for rival in judge.hypotheses if rival.story.ruling)
+        return next((r.cost for r in ruled if r.story.ruling.reason is Reason.STRAIGHT_BACK), math.inf)
 
     assert lead_over_straight_back(last_in_sight=True) > lead_over_straight_back(last_in_sight=False) + 2
 

@@ -11,7 +11,7 @@ from engine.judging.strokes import Grip, Stroke
 from engine.moves import Reason
 from engine.pieces import Color
 from engine.verdict import Outcome
-from tests.engine.judging.scripts import ROBOTS, WALLS, Script, told
+from tests.engine.judging.scripts import ROBOTS, WALLS, Script, place_of, told
 from tests.engine.solver.arenas import puzzle
 
 OVERHEAD, LOW_IN_THE_WEST = (8, 8, 1000), (-10, 4.5, 18)
@@ -93,6 +93,22 @@ def test_a_hand_beyond_the_way_may_be_lifted_only_while_it_moves(frames_beyond, 
     departure, *_, arrival = rests(evidences)
     fit = path_fit(Stroke(departure, arrival, evidences), Color.RED, (2.5 + 4.5j, 6.5 + 4.5j), False, 99)
     assert (fit.cost < 1) is is_excused
+
+
+@pytest.mark.parametrize(("rest", "is_charged"), [(2.6, False), (4.5, True), (6.4, False)])
+def test_a_stroke_pays_for_a_rest_between_its_ends(rest, is_charged):
+    evidences = frames([2.5] * 3 + sorted([3.5, 5.5] + [rest] * 5) + [6.5] * 3)
+    departure, *_, arrival = rests(evidences)
+    fit = path_fit(Stroke(departure, arrival, evidences), Color.RED, (2.5 + 4.5j, 6.5 + 4.5j), False, 99)
+    assert (fit.cost > 3) is is_charged
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("aside", "outcome"), [(0.4, Outcome.SUCCESS), (0.8, Outcome.UNSURE)])
+def test_a_hidden_hop_that_lands_beside_its_row_is_no_success(aside, outcome, seed):
+    script = Script(puzzle("red:N16 blue:C14", "red:P13", walls="P12S"), hidden=True, seed=seed)
+    script.take("red").to(place_of("P16") - aside * 1j).wait(0.2).to("P13").leave()
+    assert script.verdict(2).outcome is outcome
 
 
 @at_both_rates
