@@ -70,7 +70,7 @@ class Network(nn.Module):
 
     def forward(self, patches: Tensor) -> Tensor:
         """By patch, row, column and output."""
-        with torch.autocast("cpu", dtype=torch.bfloat16, enabled=self.training):
+        with torch.autocast("cuda", dtype=torch.bfloat16, enabled=self.training and patches.is_cuda):
             features = self.layers(patches)
         return self.head(features.float()).permute(0, 2, 3, 1)
 
@@ -78,7 +78,7 @@ class Network(nn.Module):
     def load(self, path: Path, patches: Tensor) -> None:
         """Take over exported weights. The normalisation that was folded in is measured anew on `patches`."""
         tensors = onnx.load_from_string(lzma.decompress(path.read_bytes())).graph.initializer
-        values = iter([torch.tensor(numpy_helper.to_array(tensor)) for tensor in tensors])
+        values = (self.head.bias.new_tensor(numpy_helper.to_array(tensor)) for tensor in tensors)
         self.eval()
         for layer in self.layers:
             weights, bias = next(values), next(values)
@@ -105,7 +105,7 @@ class Network(nn.Module):
 
         def convolve(source: str, name: str, weights: Tensor, bias: Tensor, plan: Plan) -> None:
             for part, values in (("weights", weights), ("bias", bias)):
-                tensors.append(numpy_helper.from_array(values.half().float().numpy(), f"{name}.{part}"))
+                tensors.append(numpy_helper.from_array(values.half().float().cpu().numpy(), f"{name}.{part}"))
             geometry = {
                 "kernel_shape": weights.shape[2:],
                 "strides": [plan.stride] * 2,
@@ -127,7 +127,7 @@ class Network(nn.Module):
             nodes.append(helper.make_node("Relu", nodes[-1].output, [source]))
         convolve(source, "outputs", self.head.weight, self.head.bias, Plan(self.head.out_channels, 1))
         self.eval()
-        rows, columns, outputs = self(torch.zeros(1, *self.shape)).shape[1:]
+        rows, columns, outputs = self(self.head.bias.new_zeros(1, *self.shape)).shape[1:]
         shapes = {"patches": self.shape, "outputs": (outputs, rows, columns)}
         ends = [[helper.make_tensor_value_info(n, TensorProto.FLOAT, ("N", *s))] for n, s in shapes.items()]
         graph = helper.make_graph(nodes, path.name, *ends, tensors)

@@ -1,13 +1,7 @@
-"""Crowded corners of a board, as `vision.reading.flat` would give them, with the truth.
+"""Crowded corners of a board, as `vision.reading.flat` would give them, with the truth."""
 
-python -m training.scenes FILE --count 6000
-"""
-
-import argparse
-import pickle
-from collections.abc import Callable, Iterator
-from itertools import count, islice
-from pathlib import Path
+from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import cv2
@@ -260,17 +254,3 @@ def painted_floor(random: Generator) -> tuple[np.ndarray, np.ndarray]:
 
 def random_scenes(first_seed: int) -> Iterator[Scene]:
     return map(random_scene, count(first_seed))
-
-
-def write_scenes(source: Callable[[int], Iterator[object]], description: str | None) -> None:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--count", type=int, default=3000)
-    parser.add_argument("--first-seed", type=int, default=0)
-    options = parser.parse_args()
-    with options.file.open("wb") as file:
-        pickle.dump(list(islice(source(options.first_seed), options.count)), file)
-
-
-if __name__ == "__main__":
-    write_scenes(random_scenes, __doc__)

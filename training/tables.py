@@ -1,7 +1,4 @@
-"""Crowded tables from `simulation`, found and flattened as a photograph is, with the truth.
-
-python -m training.tables FILE --count 3000
-"""
+"""Crowded tables from `simulation`, found and flattened as a photograph is, with the truth."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -21,7 +18,7 @@ from simulation.renderer import Renderer, Setting, random_setting
 from simulation.room import UNIT_GAIN
 from simulation.stills import SIZES, random_timer
 from simulation.things import CARD, Disc, Marker, Robot, SandTimer, Thing, silhouette
-from training.scenes import TOP_PIXELS, Scene, Top, write_scenes
+from training.scenes import TOP_PIXELS, Scene, Top
 from vision.networks import Print
 from vision.reading.flat import MARGIN, FlatBoard
 from vision.reading.prints import EDGES
@@ -220,7 +217,3 @@ class _Sight:
                 if at.min() > 1 and at.max() < SIZE + 2 * MARGIN - 1:
                     yield at
         yield np.full((10, 2), SIZE / 2 + MARGIN)
-
-
-if __name__ == "__main__":
-    write_scenes(random_tables, __doc__)

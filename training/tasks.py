@@ -1,85 +1,66 @@
-"""For each network: its layers, its batches and its losses."""
+"""For each network: its layers, its pictures and its losses."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-import cv2
 import numpy as np
-import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional
 
 from training import samples
 from training.networks import Network, Plan
-from training.scenes import Scene
+from training.samples import Samples
+from training.scenes import Scene, random_scenes
+from training.supply import Batch, Supply
+from training.tables import random_tables
+from training.tracking.filmed import filmed_moments
+from training.tracking.filmed_pairs import filmed_pairs
 from training.tracking.hand_pairs import HandPair, pair_sample
+from training.tracking.moments import random_moments
+from training.tracking.moved_pairs import moved_pairs
 from training.tracking.samples import moment_sample
+from training.tracking.tracked_pairs import tracked_pairs
 from vision.networks import Edge, RobotOutput, SymbolOutput
 from vision.patches import ROBOT_WINDOW, SYMBOL_WINDOW, WALL_WINDOW, Window, network_input
 from vision.tracking.hand_patches import HAND_CHANNELS, PATCH, HandOutput
 from vision.tracking.votes import CHANNELS, WINDOW, Vote
 
-Labels = dict[str, Tensor]
-Losses = Callable[[Tensor, Labels], dict[str, Tensor]]
-
-_PATCHES, _MOMENTS, _PAIRS = 192, 16, 64
-"""In a batch."""
-_SCENES_PER_SHUFFLE = 300
+Losses = Callable[[Tensor, Batch], dict[str, Tensor]]
 
 
 @dataclass(frozen=True)
 class Task:
     build: Callable[[], Network]
-    batches: Callable[[Generator, list[Any]], Iterator[Labels]]
+    supply: Supply
     losses: Losses
 
 
-def _patch_batches(
-    sample: Callable[[Generator, Scene], samples.Samples], random: Generator, scenes: list[Scene]
-) -> Iterator[Labels]:
-    while True:
-        parts = [sample(random, scenes[n]) for n in random.integers(len(scenes), size=_SCENES_PER_SHUFFLE)]
-        for part in parts:
-            part["patches"] = samples.relit(random, part["patches"])
-        pool = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        order = random.permutation(len(pool["patches"]))
-        for chosen in order[: len(order) // _PATCHES * _PATCHES].reshape(-1, _PATCHES):
-            yield _tensors({name: values[chosen] for name, values in pool.items()})
+def _patch_samples(sample: Callable[[Generator, Scene], Samples], random: Generator, scene: Scene) -> Samples:
+    rows = sample(random, scene)
+    return rows | {"patches": network_input(samples.relit(random, rows["patches"]))}
 
 
-def _moment_batches(random: Generator, moments: list[Scene]) -> Iterator[Labels]:
-    while True:
-        parts = [moment_sample(random, moments[n]) for n in random.integers(len(moments), size=_MOMENTS)]
-        for part in parts:  # Channels last, which is the quicker to train on.
-            part["patches"] = cv2.merge(list(part["patches"]))
-        batch = {name: torch.from_numpy(np.stack([part[name] for part in parts])) for name in parts[0]}
-        yield batch | {"patches": batch["patches"].permute(0, 3, 1, 2)}
+def _moment_samples(random: Generator, moment: Scene) -> Samples:
+    return {name: values[None] for name, values in moment_sample(random, moment).items()}
 
 
-def _pair_batches(random: Generator, pairs: list[HandPair]) -> Iterator[Labels]:
-    while True:
-        parts = [pair_sample(random, pairs[n]) for n in random.integers(len(pairs), size=_PAIRS)]
-        yield _tensors({name: np.stack([part[name] for part in parts]) for name in parts[0]})
-
-
-def _tensors(batch: samples.Samples) -> Labels:
-    arrays = batch | {"patches": network_input(batch["patches"])}
-    return {name: torch.from_numpy(values) for name, values in arrays.items()}
+def _pair_samples(random: Generator, pair: HandPair) -> Samples:
+    rows = {name: values[None] for name, values in pair_sample(random, pair).items()}
+    return rows | {"patches": network_input(rows["patches"])}
 
 
 def _class_loss(logits: Tensor, labels: Tensor) -> Tensor:
     return functional.cross_entropy(logits, labels.long(), ignore_index=samples.SKIP, label_smoothing=0.002)
 
 
-def _offset_loss(offsets: Tensor, labels: Labels) -> Tensor:
+def _offset_loss(offsets: Tensor, labels: Batch) -> Tensor:
     located = labels["located"]
     return functional.smooth_l1_loss(offsets[located], labels["offset"][located].float(), beta=0.05)
 
 
-def _robot_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+def _robot_losses(outputs: Tensor, labels: Batch) -> dict[str, Tensor]:
     covered = functional.binary_cross_entropy_with_logits(
         outputs[:, RobotOutput.COVERED], labels["covered"].float()
     )
@@ -90,7 +71,7 @@ def _robot_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
     }
 
 
-def _symbol_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+def _symbol_losses(outputs: Tensor, labels: Batch) -> dict[str, Tensor]:
     return {
         "kind": _class_loss(outputs[:, SymbolOutput.KIND], labels["kind"]),
         "color": _class_loss(outputs[:, SymbolOutput.COLOR], labels["color"]),
@@ -99,11 +80,11 @@ def _symbol_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
     }
 
 
-def _wall_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+def _wall_losses(outputs: Tensor, labels: Batch) -> dict[str, Tensor]:
     return {"edge": _class_loss(outputs, labels["edge"])}
 
 
-def _following_losses(votes: Tensor, labels: Labels) -> dict[str, Tensor]:
+def _following_losses(votes: Tensor, labels: Batch) -> dict[str, Tensor]:
     """Sums over a moment's votes, scaled so that each part weighs about as much as it matters."""
     counts = labels["hand"] != samples.SKIP
     color = functional.cross_entropy(
@@ -127,7 +108,7 @@ def _following_losses(votes: Tensor, labels: Labels) -> dict[str, Tensor]:
     }
 
 
-def _hand_losses(outputs: Tensor, labels: Labels) -> dict[str, Tensor]:
+def _hand_losses(outputs: Tensor, labels: Batch) -> dict[str, Tensor]:
     rows, located, counts = outputs.flatten(1), labels["located"], labels["counts"]
     losses = {
         "hand": functional.binary_cross_entropy_with_logits(
@@ -149,7 +130,7 @@ def _patch_task(
     body: Sequence[Plan],
     hidden: int,
     outputs: int,
-    sample: Callable[[Generator, Scene], samples.Samples],
+    sample: Callable[[Generator, Scene], Samples],
     losses: Losses,
 ) -> Task:
     """A network that gives one row of outputs for a whole patch."""
@@ -157,7 +138,9 @@ def _patch_task(
     plans = [*body, Plan(hidden, (window.height // shrunk, window.width // shrunk)), Plan(hidden, 1)]
     return Task(
         lambda: Network((3, window.height, window.width), plans, outputs),
-        partial(_patch_batches, sample),
+        Supply(
+            {random_scenes: 0.68, random_tables: 0.32}, partial(_patch_samples, sample), uses=25, batch=192
+        ),
         lambda rows, labels: losses(rows.flatten(1), labels),
     )
 
@@ -181,10 +164,14 @@ TASKS = {
     "walls": _patch_task(WALL_WINDOW, _SMALL_BODY, 48, len(Edge), samples.wall_samples, _wall_losses),
     "following": Task(
         lambda: Network((CHANNELS, WINDOW, WINDOW), _FOLLOWING, Vote.COUNT),
-        _moment_batches,
+        Supply({random_moments: 0.55, filmed_moments: 0.45}, _moment_samples, uses=12, batch=96),
         _following_losses,
     ),
     "hands": Task(
-        lambda: Network((HAND_CHANNELS, PATCH, PATCH), _HANDS, HandOutput.COUNT), _pair_batches, _hand_losses
+        lambda: Network((HAND_CHANNELS, PATCH, PATCH), _HANDS, HandOutput.COUNT),
+        Supply(
+            {moved_pairs: 0.5, tracked_pairs: 0.35, filmed_pairs: 0.15}, _pair_samples, uses=30, batch=512
+        ),
+        _hand_losses,
     ),
 }

@@ -90,6 +90,7 @@ def _hand(random: Generator, is_open: bool) -> np.ndarray:
     points = is_open and random.random() < 0.25
     curl, fan = random.uniform(-1.2, 1.0), random.uniform(0.7, 1.4)
     tip = np.append(unit(facing) * gap, 0)
+    first_tucked = 1 if points else random.choice([1, 2, _FINGERS], p=(0.15, 0.2, 0.65))
     bones = []
     for finger in range(_FINGERS):
         knuckle = first + np.array(
@@ -100,7 +101,9 @@ def _hand(random: Generator, is_open: bool) -> np.ndarray:
         end = tip + random.normal(0, 0.08, 3)
         if points:
             knuckle[0] -= 1.3 * size
-            end = knuckle + np.array([0.4, 0, -1]) if finger else np.zeros(3)
+            end = np.zeros(3)
+        if finger >= first_tucked:
+            end = knuckle + np.array([0.4, 0, -1])
         bulge = np.array([random.uniform(0.1, 0.9), random.normal(-0.1, 0.1), 0.5]) * (
             0.3 if points else size
         )
@@ -130,6 +133,12 @@ def _hand(random: Generator, is_open: bool) -> np.ndarray:
 
 def _rounded(random: Generator, grip: np.ndarray, is_open: bool, room: Room, view: Slanted) -> ArmPicture:
     bones = _hand(random, is_open)
+    if random.random() < 0.4:  # The hand is rolled about the forearm, mostly onto its little finger.
+        roll = np.exp(1j * random.uniform(-0.4, 1.0))
+        across = (bones[..., 1] + 1j * bones[..., 2]) * roll
+        bones[..., 1], bones[..., 2] = across.real, np.maximum(across.imag, -GRIP_HEIGHT / 2)
+    if random.random() < 0.12:  # The robot is held deep under the hand.
+        bones[..., :3] += (random.uniform(0.3, 1.6), random.uniform(0, 0.8), 0.6)
     if random.random() < 0.3:  # The fingers have moved, and the forearm has not.
         following = np.minimum(np.linalg.norm(bones[..., :3], axis=2, keepdims=True) / 5, 1)
         bones[..., :2] += following * unit(random.uniform(0, 7)) * random.uniform(0, 1.8)
@@ -169,6 +178,8 @@ def _clothed(random: Generator, parts: np.ndarray, ends: np.ndarray, radii: np.n
     if random.random() < 0.3:  # Stripes, checks or a print.
         across, down = random.choice([3, 25, 60], 2)
         paint[smooth_noise(random, len(paint), across, down) > random.uniform(0, 1.2)] = _some_dye(random)
+    if random.random() < 0.1:  # A glove, or a camera that gets the colour wrong.
+        skin = skin + (_some_dye(random) - skin) * random.uniform(0.3, 1)
     paint[parts == 1] = skin
     if random.random() < 0.25:  # Nails.
         polish = _some_dye(random) if random.random() < 0.5 else np.minimum(skin * 1.15 + 20, 255)
@@ -179,7 +190,16 @@ def _clothed(random: Generator, parts: np.ndarray, ends: np.ndarray, radii: np.n
         across = np.array([along[1], -along[0]]) / np.linalg.norm(along) * radii[-2, 0] * 1.3
         one, other = ((wrist + way * across).astype(int).tolist() for way in (-1, 1))
         cv2.line(paint, one, other, _some_dye(random).tolist(), int(random.integers(3, 18)))
-    return paint
+    return _mottled(random, paint) if random.random() < 0.5 else paint
+
+
+def _mottled(random: Generator, paint: np.ndarray) -> np.ndarray:
+    """With blotches of colour and of light, as knuckles, veins and two lamps make them."""
+    bumps = int(random.integers(6, 30))
+    blotches = random.normal(1, random.uniform(0, 0.2), (bumps, bumps, 1))
+    blotches = blotches + random.normal(0, random.uniform(0, 0.07), (bumps, bumps, 3))
+    gains = cv2.resize(blotches.astype(np.float32), paint.shape[:2])
+    return cv2.multiply(paint, gains, dtype=cv2.CV_8U)
 
 
 def _shading(random: Generator, heights: np.ndarray, cover: np.ndarray, room: Room) -> np.ndarray:
@@ -187,7 +207,7 @@ def _shading(random: Generator, heights: np.ndarray, cover: np.ndarray, room: Ro
     smooth = cv2.GaussianBlur(heights.astype(np.float32), (0, 0), random.uniform(1.2, 3))
     east, south = (cv2.Sobel(smooth, -1, *way, scale=FINE / 25 / 8) for way in ((1, 0), (0, 1)))
     lit = (room.lamp[2] - east * room.lamp[0] - south * room.lamp[1]) / np.sqrt(1 + east**2 + south**2)
-    ambient = random.uniform(0.35, 0.9)
+    ambient = random.uniform(0.2, 0.9)
     light = ambient + (1 - ambient) * np.maximum(lit, 0) / room.lamp[2]
     folds = smooth_noise(random, len(cover), int(random.integers(8, 50))) * random.uniform(0, 0.09)
     return (light + folds) * cover * np.float32(1 / 255)

@@ -1,7 +1,4 @@
-"""Moments cut from simulated demonstrations, which have a true perspective and all the hardships.
-
-python -m training.tracking.filmed FILE --count 30000
-"""
+"""Moments cut from simulated demonstrations, which have a true perspective and all the hardships."""
 
 from __future__ import annotations
 
@@ -20,7 +17,7 @@ from simulation.arms import Pose
 from simulation.demonstrations import DISTURBANCES, Demonstration, by_chance, random_demonstration
 from simulation.things import draw_thing
 from simulation.video import VideoRenderer
-from training.scenes import Scene, write_scenes
+from training.scenes import Scene
 from training.tracking.arms import GRIP_HEIGHT
 from training.tracking.hand_pairs import Frame
 from training.tracking.moments import ARM, CELLS, arm_mask, hand_share
@@ -30,7 +27,7 @@ from vision.tracking.top_view import CELL, MARGIN, SIDE, Projection
 _SIZE = (720, 540)  # Pixels. Twice as fine as the top view is enough, and quick to draw.
 _MOMENTS = 12  # Of each demonstration.
 # What is rare and hard comes more often than in a benchmark.
-_CHANCES = {"other-hand": 0.35, "head": 0.15, "finger-push": 0.1}
+_CHANCES = {"other-hand": 0.35, "head": 0.3, "finger-push": 0.1, "fifth-robot": 0.45}
 _FINE_PLACES = (np.dstack(np.meshgrid(*[np.arange(2 * SIDE)] * 2)) + 0.5) / (2 * CELL) - MARGIN
 
 
@@ -134,7 +131,3 @@ class Film:
         """Of a moment that holds this place, on a whole pixel."""
         corner = np.array([n - random.uniform(4, CELLS - 4) for n in place]).clip(0, 2 * MARGIN)
         return (corner * CELL).round() / CELL
-
-
-if __name__ == "__main__":
-    write_scenes(filmed_moments, __doc__)

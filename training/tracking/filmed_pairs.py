@@ -1,14 +1,10 @@
-"""Hand pairs cut from simulated demonstrations.
-
-python -m training.tracking.filmed_pairs FILE --count 60000
-"""
+"""Hand pairs cut from simulated demonstrations."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from training.scenes import write_scenes
 from training.tracking.filmed import Film, demonstrations, some_time
 from training.tracking.hand_pairs import HandPair, decoy_pairs, hand_pair
 from vision.tracking.top_view import CELL, SIDE
@@ -34,7 +30,3 @@ def filmed_pairs(first_seed: int) -> Iterator[HandPair]:
                         yield hand_pair(frames, background, hand, complex(*film.lean(grip[:2])))
                 lean = complex(*film.lean(random.uniform(0, SIDE / CELL, 2)))
                 yield from decoy_pairs(random, frames, background, arms, lean)
-
-
-if __name__ == "__main__":
-    write_scenes(filmed_pairs, __doc__)

@@ -1,7 +1,4 @@
-"""Moments of play on a part of a table, each with the picture from before play, and the truth.
-
-python -m training.tracking.moments FILE --count 40000
-"""
+"""Moments of play on a part of a table, each with the picture from before play, and the truth."""
 
 from __future__ import annotations
 
@@ -24,8 +21,8 @@ from simulation.room import random_room
 from simulation.sections import random_gaps
 from training.layout import CELLS as PAINTED_CELLS
 from training.paint import in_color
-from training.scenes import Scene, painted_floor, write_scenes
-from training.tracking.arms import GRIP_HEIGHT, ArmPicture, random_arm_picture
+from training.scenes import Scene, painted_floor
+from training.tracking.arms import GRIP_HEIGHT, ArmPicture, random_arm_picture, random_head_picture
 from training.tracking.lighting import Lighting
 from training.tracking.pieces import GameBox, Piece, moved
 from training.tracking.slanted import FINE, Slanted
@@ -44,6 +41,7 @@ _SIDE = CELLS * FINE
 _FRAME = Box(0, 0, _SIDE, _SIDE)
 _PARTS, _MOMENTS = 4, 4
 """Of each table, and of each part."""
+_HEAD_CHANCE = 0.2
 ARM = 200
 """In a map of what each pixel shows, robots count from 1 and arms from here."""
 
@@ -199,7 +197,11 @@ class Stage:
             reaches[-1] = self._reach(
                 reaches[0].place + unit(random.uniform(0, 7)) * random.uniform(2.5, 6), True
             )
-        return self._with_arms(self._pushed_table(), flat, robots, reaches)
+        play = self._with_arms(self._pushed_table(), flat, robots, reaches)
+        if reaches and random.random() < _HEAD_CHANCE:
+            middle = reaches[0].place + unit(random.uniform(0, 7)) * random.uniform(3, 7)
+            play.arms.append(random_head_picture(random, middle, self._view))
+        return play
 
     def _pushed_table(self) -> np.ndarray:
         """A board that was bumped lies on another part of the table."""
@@ -331,7 +333,3 @@ class Stage:
             grips.append((*(reach.place + self.lean * reach.lift), 0, share))
         arms = arm_mask(owner)
         return {"robots": np.reshape(feet, (-1, 4)), "grips": np.reshape(grips, (-1, 4)), "arms": arms}
-
-
-if __name__ == "__main__":
-    write_scenes(random_moments, __doc__)

@@ -1,7 +1,4 @@
-"""Hand pairs made by moving the arms of a moment, which are of every build.
-
-python -m training.tracking.moved_pairs FILE --count 60000
-"""
+"""Hand pairs made by moving the arms of a moment, which are of every build."""
 
 import cmath
 from collections.abc import Iterator
@@ -10,16 +7,13 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from simulation.drawing import unit
-from training.scenes import write_scenes
-from training.tracking.arms import GRIP_HEIGHT, ArmPicture, random_head_picture
+from training.tracking.arms import GRIP_HEIGHT, ArmPicture
 from training.tracking.hand_pairs import Frame, HandPair, decoy_pairs, hand_pair
 from training.tracking.moments import CELLS, Play, random_stages
-from training.tracking.slanted import FINE, Slanted
+from training.tracking.slanted import FINE
 from vision.tracking.hand_patches import FINGERS_HEIGHT
 
 _PLAYS = 6  # Of each stage.
-_HEAD_CHANCE = 0.25
 _HAND_LENGTH = 5.0  # Cells from the fingertips to where the arm no longer follows them.
 _SIZE = (CELLS * FINE,) * 2
 _CELL_MIDDLES = np.arange(CELLS + 2) - 0.5 + 1j * (np.arange(CELLS + 2)[:, None] - 0.5)
@@ -35,9 +29,6 @@ def moved_pairs(first_seed: int) -> Iterator[HandPair]:
             hands = [n for n, place in enumerate(fingers) if np.abs(place - CELLS / 2).max() < CELLS / 2 - 2]
             if not hands:
                 continue
-            if random.random() < _HEAD_CHANCE:
-                middle = play.reaches[hands[0]].place + unit(random.uniform(0, 7)) * random.uniform(3, 7)
-                play.arms.append(random_head_picture(random, middle, Slanted(_SIZE)))
             moments = [stage.picture(play), stage.picture(_a_frame_later(random, play, stage.lean))]
             frames = [Frame(moment["plan"], moment["grips"]) for moment in moments]
             yield from (hand_pair(frames, stage.before, hand, lean) for hand in hands)
@@ -74,7 +65,3 @@ def _moved(random: Generator, arm: ArmPicture, tip: complex, step: complex) -> A
         for layer in arm
     )
     return ArmPicture(paint, cover, shadow, heights)
-
-
-if __name__ == "__main__":
-    write_scenes(moved_pairs, __doc__)

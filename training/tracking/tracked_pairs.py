@@ -1,7 +1,4 @@
-"""Hand pairs from where today's tracker errs in simulated demonstrations, mostly under heads and other arms.
-
-python -m training.tracking.tracked_pairs FILE --count 60000
-"""
+"""Hand pairs from where the tracker errs in simulated demonstrations, mostly under heads and other arms."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,7 +8,6 @@ from numpy.random import Generator
 
 from engine.pieces import SIZE
 from simulation.demonstrations import Demonstration
-from training.scenes import write_scenes
 from training.tracking.filmed import Film, demonstrations
 from training.tracking.hand_pairs import (
     Frame,
@@ -80,7 +76,3 @@ def _pairs(
             is_mistake = abs(miss) > _ERRS and all(pair.shows)
             yield from [pair] * (_REPEATS if is_mistake else int(random.random() < _EASY_SHARE))
     yield from decoy_pairs(random, frames, background, arms, lean(_MIDDLE))
-
-
-if __name__ == "__main__":
-    write_scenes(tracked_pairs, __doc__)
