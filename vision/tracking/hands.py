@@ -32,6 +32,7 @@ _WHOLE_ERROR = 0.6  # Cells of expected error up to which a hand is wholly in si
 _FAINTEST_DETECTION = -1.0  # That is worth measuring.
 _UNSEEN_ODDS = -3.0  # In place of a detection that is missing: those of the faintest vote.
 _NEW_HAND_ODDS = 3.0  # From which a track begins.
+_FIRST_HAND_ODDS = 2.0  # The same if there is no other: an arm over the board mostly ends in a hand.
 _NEW_HANDICAP = 1.5  # By which it must be surer than an old one beside it, to take its place.
 _LEAST_ODDS = 1.2  # Below which a track ends.
 _SURE_ODDS = 4.7  # From which it is kept right beside a surer one.
@@ -87,7 +88,7 @@ class HandFollower:
         for detection in grips:
             has_room = _is_apart(detection.place, tracks) and _is_apart(detection.place, sure, _HAND_WIDTH)
             if has_room and len(tracks) < _MOST_HANDS:
-                track = _begun(detection, frame)
+                track = _begun(detection, frame, _NEW_HAND_ODDS if tracks else _FIRST_HAND_ODDS)
                 tracks += [track] if track and _is_apart(track.grip, tracks) else []
         self._tracks = _distinct(tracks)
         return tuple(
@@ -113,12 +114,12 @@ def _is_apart(place: complex, tracks: list[_Track], cells: float = _SAME_HAND) -
     return all(abs(place - track.grip) > cells for track in tracks)
 
 
-def _begun(detection: Detection, frame: _Frame) -> _Track | None:
+def _begun(detection: Detection, frame: _Frame, least_odds: float) -> _Track | None:
     if detection.odds < _FAINTEST_DETECTION or not _is_in_play(detection.place):
         return None
     found = _measured(frame, frame, detection.place, detection.place)
     odds = (found.odds + detection.odds) / 2
-    if odds < _NEW_HAND_ODDS:
+    if odds < least_odds:
         return None
     odds = min(max(odds - _NEW_HANDICAP, _NEW_HAND_ODDS), _SURE_ODDS)
     return _Track(found.grip, found.grip_error**2, found.grip_error < _WHOLE_ERROR, odds)

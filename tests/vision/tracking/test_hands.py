@@ -59,3 +59,9 @@ def test_a_faint_detection_is_a_hand_only_if_the_measurement_bears_it_out(measur
 def test_a_hand_that_is_no_longer_detected_lasts_only_if_it_is_plainly_measured(measured_odds, odds, hands):
     measured_odds[0] = odds
     assert len(followed([{GRIP: 5}] * 3 + [{}] * 15)) == hands
+
+
+def test_a_faint_hand_is_followed_only_if_there_is_no_other(measured_odds):
+    measured_odds[0], faint = 4.5, {GRIP: 0.5}
+    assert followed([faint]) == [GRIP]
+    assert followed([{2 + 2j: 5} | faint]) == [2 + 2j]
