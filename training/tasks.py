@@ -43,12 +43,16 @@ def _patch_samples(sample: Callable[[Generator, Scene], Samples], random: Genera
 
 
 def _moment_samples(random: Generator, moment: Scene) -> Samples:
-    return {name: values[None] for name, values in moment_sample(random, moment).items()}
+    return _one_row(moment_sample(random, moment))
 
 
 def _pair_samples(random: Generator, pair: HandPair) -> Samples:
-    rows = {name: values[None] for name, values in pair_sample(random, pair).items()}
+    rows = _one_row(pair_sample(random, pair))
     return rows | {"patches": network_input(rows["patches"])}
+
+
+def _one_row(sample: Samples) -> Samples:
+    return {name: values[None] for name, values in sample.items()}
 
 
 def _class_loss(logits: Tensor, labels: Tensor) -> Tensor:

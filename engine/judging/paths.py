@@ -44,7 +44,7 @@ def path_fit(
     offsets = [rest.mover.place - corner for rest, corner in ends if rest.shows_hand] or [0j]
     slack = _CARRY_SLACK if is_carry else _SLIDE_SLACK
     total, excused, unseen_seconds = stroke.frames[-1].standing_cost(robot, corners[-1]), 0.0, 0.0
-    paused = 0.0
+    pause_cost = 0.0
     for number, frame in enumerate(stroke.frames[1:-1], 1):
         offset = offsets[0] + (offsets[-1] - offsets[0]) * number / (len(stroke.frames) - 1)
         hand_cost, place = _hand_on_way(legs, offset, slack, frame)
@@ -52,7 +52,7 @@ def path_fit(
             hand_cost = min(costs.NO_HAND_EXCUSED * frame.weight, costs.UNSEEN_WAY - excused)
             excused += hand_cost
         if place is not None and _rests_on_way(corners, place, frame):
-            paused = min(paused + costs.PAUSED_FRAME * frame.weight, costs.PAUSE)
+            pause_cost = min(pause_cost + costs.PAUSED_FRAME * frame.weight, costs.PAUSE)
         cost, is_seen = hand_cost + _missing_cost(robot, legs, place, frame), place is not None
         for found in frame.candidates[robot]:
             excess = max(0.0, _nearest(legs, found.place, frame)[0] - JITTER - found.spread)
@@ -67,7 +67,7 @@ def path_fit(
             return PathFit(math.inf, False)
     may_be_slides = is_carry and any(map(_may_hide_turn, stroke.frames[1:]))
     has_both_ends = stroke.departure.is_seen and stroke.arrival.is_seen
-    return PathFit(total + paused, has_both_ends and unseen_seconds < AT_REST and not may_be_slides)
+    return PathFit(total + pause_cost, has_both_ends and unseen_seconds < AT_REST and not may_be_slides)
 
 
 def _rests_on_way(corners: Sequence[complex], place: complex, frame: Evidence) -> bool:
