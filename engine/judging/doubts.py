@@ -66,6 +66,7 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
     moves, count, observations = visibility.moves, ruling.number, visibility.observations
     yield from (index + 1 for index in range(count) if not visibility.is_borne_out(index))
     yield from (index + 1 for index in range(count) if visibility.may_have_gone_back(index))
+    yield from (index + 1 for index in range(count) if visibility.follows_unseen_handling(index))
     yield from (index + 1 for index in range(count) if visibility.shows_on_taken_cell(index))
     nexts = visibility.next_moves(count)
     for robot, index in {move.robot: index for index, move in enumerate(moves[:count])}.items():

@@ -117,6 +117,12 @@ class Visibility:
             if any(_hidden_seconds(robot, cell, frames[n:]) > TWO_MOVES for n in reached):
                 yield robot
 
+    def follows_unseen_handling(self, index: int) -> bool:
+        """Whether a robot of neither this move nor the last may have been slid away and back between them."""
+        since = self.observations[index - 1].end if index else -math.inf
+        handled = self.robots_handled_unseen(index, since, self.observations[index].start)
+        return bool(set(handled) - {move.robot for move in self.story.moves[max(index - 1, 0) : index + 1]})
+
     def may_have_moved_when_held(self, robot: Color, since: float, until: float) -> bool:
         """Whether the story has it stay through an unseen hold. To end on the same cell takes two moves."""
         own = [n for n, move in enumerate(self.story.moves) if move.robot is robot]

@@ -107,13 +107,9 @@ def test_a_robot_that_is_carried_off_after_an_unseen_win_does_not_count_against_
     assert script.wait(0.2).play("blue K11").verdict(2).outcome is Outcome.UNSURE
 
 
-@pytest.mark.parametrize(
-    ("speed", "seconds", "outcome"),
-    [(0.1, 1.2, Outcome.UNSURE), (2.5, 1.2, Outcome.SUCCESS), (0.1, 0.8, Outcome.SUCCESS)],
-)
-def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_and_back_if_slow_and_given_time(
-    speed, seconds, outcome
-):
+@pytest.mark.parametrize("speed", [0.1, 2.5])
+@pytest.mark.parametrize(("seconds", "outcome"), [(1.2, Outcome.UNSURE), (0.8, Outcome.SUCCESS)])
+def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_and_back_if_given_time(speed, seconds, outcome):
     script = Script(TABLE, hidden=True)
     script.unseen.add(Color.YELLOW)
     for frames in (2, 1, 0):
