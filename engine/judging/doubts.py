@@ -28,10 +28,10 @@ def doubted_move(visibility: Visibility) -> int | None:
 
 
 def _giving_up_is_guessed(visibility: Visibility, count: int) -> bool:
-    """Whether frames are missing near the last of so many moves, or a slide home may have been legal."""
+    """Whether the put-back after so many moves was badly seen, or may have been a legal slide."""
     observations = visibility.observations
     since = observations[max(count - 2, 0)].start if observations else -math.inf
-    if visibility.has_gap(since, math.inf):
+    if visibility.has_gap(since, math.inf) or visibility.is_back_untouched(count):
         return True
     # It may be legal if a move before was otherwise. A player who gives up plays no more.
     if len(observations) > count and not all(observed.is_watched for observed in observations[:count]):
@@ -56,7 +56,8 @@ def _may_put_right(visibility: Visibility, index: int) -> bool:
     """Whether this move may have put back a robot that fell or was shoved in the move before."""
     before, move = visibility.moves[index - 1 : index + 1]
     _, _, is_watched, fits_hand = visibility.observations[index - 1]
-    may_have_fallen = is_beside(before.start, before.end) and (move.end == before.start or not fits_hand)
+    both_fit_hand = fits_hand and visibility.observations[index].fits_hand
+    may_have_fallen = is_beside(before.start, before.end) and (move.end == before.start or not both_fit_hand)
     is_small = is_beside(move.start, move.end)
     return move.robot is before.robot and (may_have_fallen or (is_small and not is_watched))
 

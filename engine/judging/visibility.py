@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
 
 from engine.judging.courses import is_beside, middle
@@ -136,8 +136,19 @@ class Visibility:
     def sets_off_untouched(self, index: int) -> bool:
         """Whether every hand was plainly elsewhere as it began. Then something else was seen on its start."""
         place, start = middle(self.story.moves[index].start), self.observations[index].start
-        frames = self.history.between(start - INSTANT, start + INSTANT)
-        return bool(frames) and not any(frame.may_hide_hand or frame.hand_near(place) for frame in frames)
+        return _is_untouched(place, self.history.between(start - INSTANT, start + INSTANT))
+
+    def is_back_untouched(self, count: int) -> bool:
+        """Whether, after so many moves, a robot is on its start with no hand near since. It is the marker."""
+        robots = self.story.attempt.robots
+        for robot, index in {move.robot: n for n, move in enumerate(self.story.moves[:count])}.items():
+            frames, place = (
+                self.history.between(self.observations[index].end, math.inf),
+                middle(robots[robot]),
+            )
+            if self.story.is_home(robot, robots[robot]) and _is_untouched(place, frames):
+                return True
+        return False
 
     def shows_on_start_again(self, index: int) -> bool:
         """Whether its robot shows on its start again with no move back. Then something else was seen."""
@@ -242,6 +253,11 @@ class Visibility:
             is_seen = observed.is_watched and end_seen and start_seen.get(move.robot, True) and not has_gap
             yield move._replace(seen=move.seen and is_seen)
             start_seen[move.robot] = end_seen
+
+
+def _is_untouched(place: complex, frames: Sequence[Evidence]) -> bool:
+    """Whether every hand was plainly elsewhere."""
+    return bool(frames) and not any(frame.may_hide_hand or frame.hand_near(place) for frame in frames)
 
 
 def _hidden_seconds(robot: Color, cell: Cell, frames: Iterable[Evidence]) -> float:

@@ -385,3 +385,24 @@ def test_the_sure_stops_end_at_the_target():
     best = judge.hypotheses[0]
     assert told(best.story.moves) == "red C4, red J4, blue K11"
     assert list(Visibility(best, judge._history).sure_stops()) == [(Color.RED, read_cell("J4"))]
+
+
+@pytest.mark.parametrize(("hand_at", "outcome"), [("C12", Outcome.FAILURE), ("H7", Outcome.UNSURE)])
+def test_a_robot_is_put_back_only_if_a_hand_has_been_at_its_start(hand_at, outcome):
+    history, story = history_of(TABLE, [(2, Color.RED, "C4")]), Story.begin(TABLE, CLASSIC)
+    seen = Sighting(3, (), (Hand(place_of(hand_at).real, place_of(hand_at).imag),))
+    history.see(Evidence(seen, seen, 0.1, TABLE.robots))
+    story = filled_in(story, fewest_slides(story, Color.RED, read_cell("C4"), 1)).put_back(Color.RED)
+    only = Hypothesis(0.0, story, (Observation(1, 2, True, True),))
+    assert Assessment([only], history).verdict().outcome is outcome
+
+
+@pytest.mark.parametrize(("fits_hand", "outcome"), [(True, Outcome.FAILURE), (False, Outcome.UNSURE)])
+def test_a_robot_that_may_have_fallen_by_a_cell_went_straight_back_only_if_the_hand_did(fits_hand, outcome):
+    table = puzzle("red:C12 blue:N14", "red:J4", walls="D12E")
+    story = Story.begin(table, CLASSIC)
+    for cell in "D12", "A12":
+        story = story.slid(*story.pushes(Color.RED)[read_cell(cell)][0])
+    history = history_of(table, [(1, Color.RED, "C12"), (2.5, Color.RED, "D12"), (4, Color.RED, "A12")])
+    only = Hypothesis(0.0, story, (Observation(1, 2, True, True), Observation(3, 4, True, fits_hand)))
+    assert Assessment([only], history).verdict().outcome is outcome
