@@ -40,7 +40,7 @@ class Supply:
     sample: Callable[[Generator, Any], Samples]
     uses: int
     """How often each picture is sampled."""
-    batch: int
+    batch_size: int
 
     def held_out(self, source: Source) -> Batch:
         random = np.random.default_rng(0)
@@ -57,7 +57,7 @@ class _Drawing(IterableDataset):
         for part in self._samples(np.random.default_rng([self._seed, get_worker_info().id])):
             parts.append(part)
             rows += len(part["patches"])
-            if rows >= self._supply.batch:
+            if rows >= self._supply.batch_size:
                 yield _joined(parts)
                 parts, rows = [], 0
 
@@ -75,7 +75,7 @@ class Pool:
     """The latest samples, on the device that trains."""
 
     def __init__(self, supply: Supply, seed: int, workers: int, gigabytes: float, device: str) -> None:
-        self._batch, self._device = supply.batch, device
+        self._batch_size, self._device = supply.batch_size, device
         self._fresh = iter(DataLoader(_Drawing(supply, seed), batch_size=None, num_workers=workers))
         first = next(self._fresh)
         self._size = int(gigabytes * 1e9 / sum(values[0].nbytes for values in first.values()))
@@ -86,7 +86,7 @@ class Pool:
         self.count = 0
         """Of the samples that it has had."""
         self._lock, self._is_closed = threading.Lock(), False
-        for batch in islice(self._fresh, _FIRST_BATCHES):
+        for batch in (first, *islice(self._fresh, _FIRST_BATCHES - 1)):
             self._add(batch)
         self._filling = threading.Thread(target=self._fill)
         self._filling.start()
@@ -95,8 +95,8 @@ class Pool:
         if not self._filling.is_alive():
             raise RuntimeError("No more pictures are drawn.")
         with self._lock:
-            chosen = torch.randint(min(self.count, self._size), (self._batch,), device=self._device)
-            return for_network({name: values[chosen] for name, values in self._rows.items()}, self._device)
+            chosen = torch.randint(min(self.count, self._size), (self._batch_size,), device=self._device)
+            return on_device({name: values[chosen] for name, values in self._rows.items()}, self._device)
 
     def close(self) -> None:
         self._is_closed = True
@@ -116,8 +116,8 @@ class Pool:
             self.count += rows
 
 
-def for_network(batch: Batch, device: str) -> Batch:
-    """Channels last in memory, which is the quicker to train on."""
+def on_device(batch: Batch, device: str) -> Batch:
+    """The patches are at full precision, with their channels last in memory, which is quicker to train on."""
     batch = {name: values.to(device) for name, values in batch.items()}
     return batch | {"patches": batch["patches"].to(torch.float32, memory_format=torch.channels_last)}
 

@@ -143,7 +143,10 @@ def _patch_task(
     return Task(
         lambda: Network((3, window.height, window.width), plans, outputs),
         Supply(
-            {random_scenes: 0.68, random_tables: 0.32}, partial(_patch_samples, sample), uses=25, batch=192
+            {random_scenes: 0.68, random_tables: 0.32},
+            partial(_patch_samples, sample),
+            uses=25,
+            batch_size=192,
         ),
         lambda rows, labels: losses(rows.flatten(1), labels),
     )
@@ -168,13 +171,16 @@ TASKS = {
     "walls": _patch_task(WALL_WINDOW, _SMALL_BODY, 48, len(Edge), samples.wall_samples, _wall_losses),
     "following": Task(
         lambda: Network((CHANNELS, WINDOW, WINDOW), _FOLLOWING, Vote.COUNT),
-        Supply({random_moments: 0.55, filmed_moments: 0.45}, _moment_samples, uses=12, batch=96),
+        Supply({random_moments: 0.55, filmed_moments: 0.45}, _moment_samples, uses=12, batch_size=96),
         _following_losses,
     ),
     "hands": Task(
         lambda: Network((HAND_CHANNELS, PATCH, PATCH), _HANDS, HandOutput.COUNT),
         Supply(
-            {moved_pairs: 0.5, tracked_pairs: 0.35, filmed_pairs: 0.15}, _pair_samples, uses=30, batch=512
+            {moved_pairs: 0.5, tracked_pairs: 0.35, filmed_pairs: 0.15},
+            _pair_samples,
+            uses=30,
+            batch_size=512,
         ),
         _hand_losses,
     ),

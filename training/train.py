@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 
 from training.networks import Network
-from training.supply import Batch, Pool, for_network
+from training.supply import Batch, Pool, on_device
 from training.tasks import TASKS, Task
 from vision.networks import WEIGHTS
 
@@ -64,14 +64,15 @@ def main() -> None:
     parser.add_argument("--fresh", action="store_true", help="start from nothing, not from vision/weights")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     options = parser.parse_args()
+    if min(options.minutes, options.workers, options.pool) <= 0:
+        parser.error("--minutes, --workers and --pool must be above 0")
     torch.manual_seed(options.seed)
     torch.backends.cudnn.benchmark = True
     device = "cuda" if torch.cuda.is_available() else "cpu"
     task, name = TASKS[options.network], f"{options.network}.onnx.xz"
     with closing(Pool(task.supply, options.seed, options.workers, options.pool, device)) as pool:
         held_out = {
-            source.__name__: for_network(task.supply.held_out(source), device)
-            for source in task.supply.sources
+            source.__name__: on_device(task.supply.held_out(source), device) for source in task.supply.sources
         }
         network = task.build().to(device)
         if not options.fresh:
