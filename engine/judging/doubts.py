@@ -65,10 +65,10 @@ def _may_put_right(visibility: Visibility, index: int) -> bool:
 def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
     """The numbers of the moves of a winning way that may have been otherwise."""
     moves, count, observations = visibility.moves, ruling.number, visibility.observations
-    yield from (index + 1 for index in range(count) if not visibility.is_borne_out(index))
-    yield from (index + 1 for index in range(count) if visibility.may_have_gone_back(index))
-    yield from (index + 1 for index in range(count) if visibility.follows_unseen_handling(index))
-    yield from (index + 1 for index in range(count) if visibility.shows_on_taken_cell(index))
+    for index in range(count):
+        is_known = visibility.is_borne_out(index) and not visibility.shows_on_taken_cell(index)
+        if not is_known or visibility.may_hide_slide(index):
+            yield index + 1
     nexts = visibility.next_moves(count)
     for robot, index in {move.robot: index for index, move in enumerate(moves[:count])}.items():
         # A robot was not seen at its last end, and is next found beside it, or never.
@@ -79,9 +79,6 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
             yield index + 1
     if visibility.others_may_have_moved(count - 1, observations[count - 1].end):
         yield count
-    for (robot, since), until in visibility.history.unseen_holds.items():
-        if visibility.may_have_moved_when_held(robot, since, until):
-            yield from (n for n, observed in enumerate(observations[:count], 1) if observed.start > since)
 
 
 def _fault_is_guessed(visibility: Visibility, ruling: Ruling) -> bool:

@@ -10,7 +10,7 @@ from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence, TrackedHand
 from engine.judging.markers import Markers
 from engine.judging.sighting import EVERYWHERE
-from engine.judging.tolerances import FAST, GRIP_REACH, JITTER, MOMENT, NEXT_CELL, SLOW
+from engine.judging.tolerances import FAST, GRIP_REACH, JITTER, NEXT_CELL, SLOW
 from engine.pieces import Cell, Color, Robots
 
 _ARM_CELLS = 6  # Newly covered cells that mean an arm.
@@ -40,8 +40,6 @@ class History:
         self._untouched_at = dict.fromkeys(robots, -math.inf)
         self._touched_at: dict[Color, float] = {}
         """When a hand was last seen on a robot, if it has not been seen to leave."""
-        self.unseen_holds: dict[tuple[Color, float], float] = {}
-        """From when until when a robot and the hand on it were both out of sight for long."""
         self.gaps: list[tuple[float, float]] = []
         """The times of which there are no frames."""
         self.showing_since = -math.inf
@@ -80,7 +78,6 @@ class History:
         """What went unseen before casts no doubt on it."""
         self.showing_since = since
         self.gaps = [gap for gap in self.gaps if gap[1] > since]
-        self.unseen_holds = {hold: end for hold, end in self.unseen_holds.items() if end > since}
 
     def stands_on(self, robot: Color, cell: Cell, seconds: float) -> bool:
         """Whether the robot was seen at rest there for this long, and no hand can have taken it since."""
@@ -131,5 +128,3 @@ class History:
             self._touched_at[robot] = evidence.time
         elif is_seen or not evidence.may_hide_hand:
             self._touched_at.pop(robot, None)
-        elif evidence.time - self._touched_at.get(robot, math.inf) > MOMENT:
-            self.unseen_holds[robot, self._touched_at[robot]] = evidence.time

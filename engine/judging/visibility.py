@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, product, takewhile
 
 from engine.judging.courses import is_beside, middle
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
-from engine.judging.tolerances import INSTANT, LONG, MOMENT, SAME_STROKE, TWO_MOVES
-from engine.moves import Move, slide
-from engine.pieces import Cell, Color
+from engine.judging.tolerances import HIDDEN_MOVE, INSTANT, LONG, MOMENT, SAME_STROKE, TWO_MOVES
+from engine.moves import Move, Slide, slide
+from engine.pieces import DIRECTIONS, Cell, Color
 
 
 class Visibility:
@@ -69,22 +69,23 @@ class Visibility:
         shift = middle(move.end) - middle(move.start)
         return any(abs(b.place - a.place - shift) < SAME_STROKE for a in at_start for b in at_end)
 
-    def may_have_gone_back(self, index: int) -> bool:
-        """Whether its robot may first have been slid the other way, while it and the hand were hidden."""
-        move, (start, end, is_watched, _) = self.story.moves[index], self.observations[index]
-        if is_watched or not move.direction:
-            return False
-        hidden = [
-            (since, until)
-            for (robot, since), until in self.history.unseen_holds.items()
-            if robot is move.robot and until - since > TWO_MOVES and since < end and until + MOMENT > start
-        ]
-        if self._comes_out_of_hiding(index):
-            hidden.append((start - MOMENT, start))
-        board = self.story.attempt.puzzle.board
-        turn = slide(board, self._robots_after(index), move.robot, move.direction.opposite).end
-        frames = (frame for times in hidden for frame in self.history.between(*times))
-        return turn != move.start and any(frame.covers(middle(turn)) for frame in frames)
+    def may_hide_slide(self, index: int) -> bool:
+        """Whether a slide that the story lacks may have gone unseen, from the last move until this one ended.
+
+        If its robot is found where the story has it, there must also have been a slide back, and time for it.
+        """
+        move, board = self.story.moves[index], self.story.attempt.puzzle.board
+        since = self.observations[index - 1].end if index else self.history.showing_since
+        frames, robots = self.history.between(since, self.observations[index].end), self._robots_after(index)
+        for (robot, cell), direction in product(robots.items(), DIRECTIONS):
+            away = slide(board, robots, robot, direction)
+            back = slide(board, {**robots, robot: away.end}, robot, away.heading.opposite)
+            is_found = robot in self.next_moves(index) or self.history.stands_on(robot, cell, 0.0)
+            is_this_move = (robot, back.end) == (move.robot, move.end)
+            hidden = 1 if is_this_move or not is_found else 2 if back.end == cell else math.inf
+            if away.end != cell and _longest_hiding(away, frames) > hidden * HIDDEN_MOVE:
+                return True
+        return False
 
     def has_known_start(self, index: int) -> bool:
         """Whether, shortly before a move, its robot was seen on its start or was seen to be taken there."""
@@ -116,22 +117,6 @@ class Visibility:
             reached = (n for n in losses if frames[n].has_lost_hand_near(middle(cell)))
             if any(_hidden_seconds(robot, cell, frames[n:]) > TWO_MOVES for n in reached):
                 yield robot
-
-    def follows_unseen_handling(self, index: int) -> bool:
-        """Whether a robot of neither this move nor the last may have been slid away and back between them."""
-        since = self.observations[index - 1].end if index else -math.inf
-        handled = self.robots_handled_unseen(index, since, self.observations[index].start)
-        return bool(set(handled) - {move.robot for move in self.story.moves[max(index - 1, 0) : index + 1]})
-
-    def may_have_moved_when_held(self, robot: Color, since: float, until: float) -> bool:
-        """Whether the story has it stay through an unseen hold. To end on the same cell takes two moves."""
-        own = [n for n, move in enumerate(self.story.moves) if move.robot is robot]
-        later = next((n for n in own if self.observations[n].end > since), None)
-        next_start = math.inf if later is None else self.observations[later].start
-        if next_start < until + MOMENT:
-            return False
-        cell = self._robots_after(len(self.moves) if later is None else later)[robot]
-        return until - since > TWO_MOVES or not self.history.was_seen_on(robot, cell, until, next_start)
 
     def sets_off_untouched(self, index: int) -> bool:
         """Whether every hand was plainly elsewhere as it began. Then something else was seen on its start."""
@@ -214,16 +199,6 @@ class Visibility:
             and set(self.robots_handled_unseen(index, -math.inf, end)) <= {move.robot}
         )
 
-    def _comes_out_of_hiding(self, index: int) -> bool:
-        """Whether neither its robot nor a slow hand was seen on its start, for a moment before it."""
-        move, start = self.story.moves[index], self.observations[index].start
-        since = start - MOMENT
-        return not (
-            (index and self.observations[index - 1].end > since)
-            or self.history.was_seen_on(move.robot, move.start, since, start)
-            or any(hand.whole for hand in self.history.slow_hands_near(move.start, since, start))
-        )
-
     def _robots_after(self, count: int) -> dict[Color, Cell]:
         moved = {move.robot: move.end for move in self.story.moves[:count]}
         return {**self.story.attempt.puzzle.robots, **moved}
@@ -258,6 +233,19 @@ class Visibility:
 def _is_untouched(place: complex, frames: Sequence[Evidence]) -> bool:
     """Whether every hand was plainly elsewhere."""
     return bool(frames) and not any(frame.may_hide_hand or frame.hand_near(place) for frame in frames)
+
+
+def _longest_hiding(push: Slide, frames: Iterable[Evidence]) -> float:
+    """The most seconds on end in which its end was covered, and neither its robot nor a hand at it showed."""
+    longest = seconds = 0.0
+    for frame in frames:
+        is_seen = not frame.may_hide_hand or any(found.is_clear for found in frame.candidates[push.robot])
+        if is_seen or frame.is_blind or not frame.covers(middle(push.end)):
+            seconds = 0.0
+        elif not frame.hand_near(middle(push.path[0])):
+            seconds += frame.seconds
+        longest = max(longest, seconds)
+    return longest
 
 
 def _hidden_seconds(robot: Color, cell: Cell, frames: Iterable[Evidence]) -> float:

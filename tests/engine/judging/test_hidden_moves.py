@@ -107,18 +107,13 @@ def test_a_robot_that_is_carried_off_after_an_unseen_win_does_not_count_against_
     assert script.wait(0.2).play("blue K11").verdict(2).outcome is Outcome.UNSURE
 
 
-@pytest.mark.parametrize("speed", [0.1, 2.5])
-@pytest.mark.parametrize(("seconds", "outcome"), [(1.2, Outcome.UNSURE), (0.8, Outcome.SUCCESS)])
-def test_a_hand_that_vanishes_at_a_hidden_robot_may_move_it_and_back_if_given_time(speed, seconds, outcome):
-    script = Script(TABLE, hidden=True)
-    script.unseen.add(Color.YELLOW)
-    for frames in (2, 1, 0):
-        script.extra_hands = [place_of("P10") - GRIP - speed * frames]
-        script.wait(1 / 15)
-    script.extra_hands = []
-    head = cell_bits([read_cell("P10")])
-    script.wait(seconds).sightings[4:] = [replace(s, covered=s.covered | head) for s in script.sightings[4:]]
-    script.unseen.clear()
+@pytest.mark.parametrize(
+    ("radius", "seconds", "outcome"),
+    [(3, 1.5, Outcome.UNSURE), (3, 0.8, Outcome.SUCCESS), (1, 1.5, Outcome.SUCCESS)],
+)
+def test_a_robot_under_a_head_may_go_away_and_back_if_given_time_and_room(radius, seconds, outcome):
+    table = puzzle(ROBOTS.replace("P10", "P12"), "red:J4", walls=f"{WALLS} P9S P12S")
+    script = Script(table, hidden=True).wait(seconds).under_head("P12", radius).wait(0.2)
     assert script.play("red C4 J4").verdict(2).outcome is outcome
 
 
@@ -354,12 +349,19 @@ def test_a_slide_of_one_cell_is_not_spent_while_it_may_be_put_right(robot, cell,
     [(True, 0.2, Outcome.SUCCESS), (False, 0.2, Outcome.UNSURE), (False, 5, Outcome.SUCCESS)],
 )
 def test_a_robot_may_have_moved_while_a_head_hid_it_and_the_hand_on_it(hand_shows, seconds_before, outcome):
-    script = Script(TABLE, hidden=True).take("blue")
+    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} M14E")
+    script = Script(table, hidden=True).take("blue")
     since = len(script.sightings)
     script.wait(1.5)
     if not hand_shows:
         script.sightings[since:] = [replace(sighting, hands=()) for sighting in script.sightings[since:]]
     assert script.leave(seconds_before).play("red C4 J4").verdict(4).outcome is outcome
+
+
+@pytest.mark.parametrize(("is_seen_again", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
+def test_a_robot_that_no_slide_could_bring_back_has_stayed_if_it_is_seen_again(is_seen_again, outcome):
+    script = Script(TABLE, hidden=True).take("blue").wait(1.5).leave().play("red C4 J4")
+    assert script.under_head("N14", 3).wait(is_seen_again).verdict(4).outcome is outcome
 
 
 def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_rests_by_the_board():
