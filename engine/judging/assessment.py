@@ -32,8 +32,7 @@ class Assessment:
         if (self.story.ending or "failure") == "failure":
             is_hidden = ruling and ruling.number and not self._visibility.confirmed[ruling.number - 1]
             margin = HIDDEN_FAULT_MARGIN if is_hidden else FAILURE_MARGIN
-        close = (hypothesis.story for cost, hypothesis in self._accounts if cost < margin)
-        return [story for story in close if not _only_doubts(story, self.story)]
+        return self._stories_within(margin)
 
     def is_decided(self) -> bool:
         """Whether, with every robot in sight and at rest, waiting would tell no more."""
@@ -63,14 +62,17 @@ class Assessment:
 
     def spent(self) -> int:
         """How many moves were surely made without reaching the target."""
-        close = [hypothesis.story for cost, hypothesis in self._accounts if cost < FAILURE_MARGIN]
-        count = min(map(_spent, (*close, *self.rivals())))
+        count = min(map(_spent, (*self._stories_within(FAILURE_MARGIN), *self.rivals())))
         if self.story.ending == "failure" and self._doubted_move:
             count = min(count, self._doubted_move - 1)
         if self.story.may_end_in_shove and self._history.clear_seconds < LONG:
             count = min(count, len(self.moves) - 1)
         unseen = sum(map(self._visibility.is_unseen, range(len(self.moves))))
         return int(max(0, min(count, len(self.moves)) - unseen, self._moves_needed() - 1))
+
+    def _stories_within(self, margin: float) -> list[Story]:
+        close = (hypothesis.story for cost, hypothesis in self._accounts if cost < margin)
+        return [story for story in close if not _only_doubts(story, self.story)]
 
     @cached_property
     def _doubted_move(self) -> int | None:

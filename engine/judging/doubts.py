@@ -36,7 +36,7 @@ def _giving_up_is_guessed(visibility: Visibility, count: int) -> bool:
     # It may be legal if a move before was otherwise. A player who gives up plays no more.
     if len(observations) > count and not all(observed.is_watched for observed in observations[:count]):
         return True
-    return bool(count) and any(visibility.robots_handled_unseen(count, observations[count - 1].end, math.inf))
+    return bool(count) and bool(visibility.robots_slid_unseen(count, observations[count - 1].end, math.inf))
 
 
 def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
@@ -44,12 +44,12 @@ def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
     observations, index = visibility.observations, ruling.number - 1
     until = observations[index].start
     if ruling.reason is Reason.DIRECT_ARRIVAL:
-        return ruling.robot in visibility.robots_handled_unseen(index, -math.inf, until)
+        return ruling.robot in visibility.robots_slid_unseen(index, -math.inf, until)
     if ruling.reason is not Reason.STRAIGHT_BACK:
         return False
     before = observations[index - 1]
     # If it was not watched, it may have been several moves, or made before another robot's.
-    return not before.is_watched or any(visibility.robots_handled_unseen(index, before.end, until))
+    return not before.is_watched or bool(visibility.robots_slid_unseen(index, before.end, until))
 
 
 def _may_put_right(visibility: Visibility, index: int) -> bool:
@@ -70,7 +70,7 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
         if not is_known or visibility.may_hide_slide(index):
             yield index + 1
     nexts = visibility.next_moves(count)
-    for robot, index in {move.robot: index for index, move in enumerate(moves[:count])}.items():
+    for robot, index in visibility.last_moves(count).items():
         # A robot was not seen at its last end, and is next found beside it, or never.
         is_found_beside = robot in nexts and is_beside(moves[nexts[robot]].end, moves[index].end)
         if (is_found_beside and not visibility.confirmed[index]) or (

@@ -53,7 +53,7 @@ class Evidence:
         for hand in sighting.hands:
             step = min((math.dist(hand[:2], old[:2]) for old in before.hands), default=0.0)
             self.hands.append(TrackedHand(complex(hand.x, hand.y), step / self.weight, hand.whole, hand.side))
-        self.vanished_hands = [
+        self._vanished_hands = [
             complex(old.x, old.y)
             for old in before.hands
             if all(math.dist(old[:2], hand[:2]) > TOP_SPEED * self.weight for hand in sighting.hands)
@@ -92,11 +92,9 @@ class Evidence:
         return nearest
 
     def may_be_reached(self, place: complex) -> bool:
-        return self.is_blind or self.has_lost_hand_near(place) or self.hand_near(place) is not None
-
-    def has_lost_hand_near(self, place: complex) -> bool:
-        """Whether a hand has just gone out of sight, and may go on to there."""
-        return any(abs(hand - place) < HIDDEN_REACH for hand in self.vanished_hands)
+        """Whether a hand is there, or has just gone out of sight and may go on to there."""
+        is_lost_near = any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
+        return self.is_blind or is_lost_near or self.hand_near(place) is not None
 
     def lean(self, place: complex) -> complex:
         """How far a thing there seems to move if it is lifted by a cell."""

@@ -10,7 +10,7 @@ from engine.judging.courses import cell_at, middle
 from engine.judging.evidence import Evidence, TrackedHand
 from engine.judging.markers import Markers
 from engine.judging.sighting import EVERYWHERE
-from engine.judging.tolerances import FAST, GRIP_REACH, JITTER, NEXT_CELL, SLOW
+from engine.judging.tolerances import GRIP_REACH, JITTER, SLOW
 from engine.pieces import Cell, Color, Robots
 
 _ARM_CELLS = 6  # Newly covered cells that mean an arm.
@@ -38,8 +38,6 @@ class History:
         self.unwatched_at = dict.fromkeys(robots, -math.inf)
         """When the robot was last out of sight where a hand could have taken it."""
         self._untouched_at = dict.fromkeys(robots, -math.inf)
-        self._touched_at: dict[Color, float] = {}
-        """When a hand was last seen on a robot, if it has not been seen to leave."""
         self.gaps: list[tuple[float, float]] = []
         """The times of which there are no frames."""
         self.showing_since = -math.inf
@@ -61,7 +59,6 @@ class History:
             places = [found.place for found in evidence.candidates[robot] if found.is_clear]
             is_vanished = not (places or evidence.may_hide(robot, known))
             (self._vanished.add if is_vanished else self._vanished.discard)(robot)
-            self._note_touch(robot, known, bool(places), evidence)
             if places:
                 self._note_places(robot, places, evidence.time)
                 if not any(evidence.covers(place) or evidence.hand_near(place) for place in places):
@@ -89,7 +86,7 @@ class History:
         )
 
     def may_be_under_arm(self, robot: Color) -> bool:
-        is_in_sight = self._seen_at[robot] > self.unwatched_at[robot] and robot not in self._touched_at
+        is_in_sight = self._seen_at[robot] > self.unwatched_at[robot]
         return not (is_in_sight or robot in self._vanished or self.clear_seconds > 0)
 
     def last_seen_on(self, robot: Color, cell: Cell) -> float:
@@ -121,10 +118,3 @@ class History:
             stays.append((stays.pop()[0] if is_same_stay else time, time))
             del stays[:-_REMEMBERED]
         self._seen_at[robot] = time
-
-    def _note_touch(self, robot: Color, place: complex, is_seen: bool, evidence: Evidence) -> None:
-        hand = evidence.hand_near(place)
-        if hand and abs(hand.place - place) < NEXT_CELL and hand.speed < FAST:
-            self._touched_at[robot] = evidence.time
-        elif is_seen or not evidence.may_hide_hand:
-            self._touched_at.pop(robot, None)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from engine.board import Puzzle
 from engine.judging.courses import Course, is_beside, middle
 from engine.moves import Attempt, Move, Reason, Slide
-from engine.pieces import DIRECTIONS, Cell, Color, Direction, is_floor
+from engine.pieces import DIRECTIONS, Cell, Color, Direction, is_floor, neighbour
 from engine.rules import Rules
 
 FAULTS_OF_ONE_ROBOT = (Reason.THROUGH_WALL, Reason.NOT_STRAIGHT, Reason.GAVE_UP)
@@ -109,6 +109,12 @@ class Story:
                 for steps in range(1 + course.lawful * course.trespasses, course.length + 1):
                     pushes.setdefault(course.cells[steps], []).append((course, steps))
         return pushes
+
+    @_remembered
+    def beside_slide_ends(self, robot: Color) -> frozenset[Cell]:
+        """The cells next to the end of one of its slides of several cells."""
+        ends = (course.slide.end for course in self.courses(robot) if course.lawful > 1)
+        return frozenset(neighbour(end, way) for end in ends for way in DIRECTIONS)
 
     def is_free(self, robot: Color, cell: Cell) -> bool:
         robots = self.attempt.robots

@@ -38,6 +38,10 @@ class Visibility:
         moves = self.story.moves
         return {moves[index].robot: index for index in reversed(range(count, len(moves)))}
 
+    def last_moves(self, count: int) -> dict[Color, int]:
+        """The index of each robot's last move among so many."""
+        return {move.robot: index for index, move in enumerate(self.story.moves[:count])}
+
     def is_unseen(self, index: int) -> bool:
         """Whether frames are missing near it, or neither its way nor its end was seen in its turn."""
         start, end, is_watched, _ = self.observations[index]
@@ -69,24 +73,6 @@ class Visibility:
         shift = middle(move.end) - middle(move.start)
         return any(abs(b.place - a.place - shift) < SAME_STROKE for a in at_start for b in at_end)
 
-    def may_hide_slide(self, index: int) -> bool:
-        """Whether a slide that the story lacks may have gone unseen, from the last move until this one ended.
-
-        If its robot is found where the story has it, there must also have been a slide back, and time for it.
-        """
-        move, board = self.story.moves[index], self.story.attempt.puzzle.board
-        since = self.observations[index - 1].end if index else self.history.showing_since
-        frames, robots = self.history.between(since, self.observations[index].end), self._robots_after(index)
-        for (robot, cell), direction in product(robots.items(), DIRECTIONS):
-            away = slide(board, robots, robot, direction)
-            back = slide(board, {**robots, robot: away.end}, robot, away.heading.opposite)
-            is_found = robot in self.next_moves(index) or self.history.stands_on(robot, cell, 0.0)
-            is_this_move = (robot, back.end) == (move.robot, move.end)
-            hidden = 1 if is_this_move or not is_found else 2 if back.end == cell else math.inf
-            if away.end != cell and _longest_hiding(away, frames) > hidden * HIDDEN_MOVE:
-                return True
-        return False
-
     def has_known_start(self, index: int) -> bool:
         """Whether, shortly before a move, its robot was seen on its start or was seen to be taken there."""
         move, (start, end, *_) = self.story.moves[index], self.observations[index]
@@ -109,31 +95,44 @@ class Visibility:
         waits = _hidden_seconds(move.robot, move.start, before), _hidden_seconds(move.robot, move.end, after)
         return max(waits) > MOMENT
 
-    def robots_handled_unseen(self, count: int, start: float, end: float) -> Iterator[Color]:
-        """The robots, as they stand after so many moves, near which a hand vanished for a second."""
-        frames = self.history.between(max(start, self.history.showing_since), end)
-        losses = [n for n, frame in enumerate(frames) if frame.vanished_hands]
-        for robot, cell in self._robots_after(count).items():
-            reached = (n for n in losses if frames[n].has_lost_hand_near(middle(cell)))
-            if any(_hidden_seconds(robot, cell, frames[n:]) > TWO_MOVES for n in reached):
-                yield robot
+    def robots_slid_unseen(self, count: int, start: float, end: float) -> set[Color]:
+        """The robots, as they stand after so many moves, that had a second to be slid unseen."""
+        slides = self._hidden_slides(count, start, end)
+        return {push.robot for push, seconds in slides if seconds > TWO_MOVES}
+
+    def may_hide_slide(self, index: int) -> bool:
+        """Whether a slide that the story lacks may have gone unseen, from the last move until this one ended.
+
+        If its robot is found where the story has it, there must also have been a slide back, and time for it.
+        """
+        move, board, robots = (
+            self.story.moves[index],
+            self.story.attempt.puzzle.board,
+            self._robots_after(index),
+        )
+        since = self.observations[index - 1].end if index else -math.inf
+        for away, seconds in self._hidden_slides(index, since, self.observations[index].end):
+            robot, cell = away.robot, away.path[0]
+            back = slide(board, {**robots, robot: away.end}, robot, away.heading.opposite)
+            is_found = robot in self.next_moves(index) or self.history.stands_on(robot, cell, 0.0)
+            is_this_move = (robot, back.end) == (move.robot, move.end)
+            if is_this_move or not is_found or (back.end == cell and seconds > 2 * HIDDEN_MOVE):
+                return True
+        return False
+
+    def is_back_untouched(self, count: int) -> bool:
+        """Whether, after so many moves, a robot is on its start with no hand near since. It is the marker."""
+        robots = self.story.attempt.robots
+        return any(
+            _is_untouched(middle(robots[robot]), self.history.between(self.observations[index].end, math.inf))
+            for robot, index in self.last_moves(count).items()
+            if self.story.is_home(robot, robots[robot])
+        )
 
     def sets_off_untouched(self, index: int) -> bool:
         """Whether every hand was plainly elsewhere as it began. Then something else was seen on its start."""
         place, start = middle(self.story.moves[index].start), self.observations[index].start
         return _is_untouched(place, self.history.between(start - INSTANT, start + INSTANT))
-
-    def is_back_untouched(self, count: int) -> bool:
-        """Whether, after so many moves, a robot is on its start with no hand near since. It is the marker."""
-        robots = self.story.attempt.robots
-        for robot, index in {move.robot: n for n, move in enumerate(self.story.moves[:count])}.items():
-            frames, place = (
-                self.history.between(self.observations[index].end, math.inf),
-                middle(robots[robot]),
-            )
-            if self.story.is_home(robot, robots[robot]) and _is_untouched(place, frames):
-                return True
-        return False
 
     def shows_on_start_again(self, index: int) -> bool:
         """Whether its robot shows on its start again with no move back. Then something else was seen."""
@@ -196,8 +195,17 @@ class Visibility:
             (fits_hand or is_far)
             and self.history.last_seen_on(move.robot, move.end) >= until
             and not self.others_may_have_moved(index, start - MOMENT if fits_hand else end)
-            and set(self.robots_handled_unseen(index, -math.inf, end)) <= {move.robot}
+            and self.robots_slid_unseen(index, -math.inf, end) <= {move.robot}
         )
+
+    def _hidden_slides(self, count: int, start: float, end: float) -> Iterator[tuple[Slide, float]]:
+        """The slides, after so many moves, that had time to go unseen between these times, and how long."""
+        frames = self.history.between(max(start, self.history.showing_since), end)
+        board, robots = self.story.attempt.puzzle.board, self._robots_after(count)
+        for robot, direction in product(robots, DIRECTIONS):
+            push = slide(board, robots, robot, direction)
+            if push.end != robots[robot] and (seconds := _longest_hiding(push, frames)) > HIDDEN_MOVE:
+                yield push, seconds
 
     def _robots_after(self, count: int) -> dict[Color, Cell]:
         moved = {move.robot: move.end for move in self.story.moves[:count]}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -54,16 +53,9 @@ def ways_to(hypothesis: Hypothesis, robot: Color, cell: Cell) -> Iterator[Way]:
             cost -= due
         slid = partial(story.slid, course, steps)
         yield Way(due + cost, course.corners(steps), slid, must_be_seen=not is_whole, is_pause=is_pause)
-    cost = (
-        costs.PUT_BACK if is_home else costs.NEAR_MISS if _is_near_miss(story, robot, cell) else costs.CARRY
-    )
+    cost = costs.NEAR_MISS if not pushes and cell in story.beside_slide_ends(robot) else costs.CARRY
+    cost = costs.PUT_BACK if is_home else cost
     yield Way(due + cost, line, partial(story.carried, robot, cell), is_carry=True, is_put_back=is_home)
-
-
-def _is_near_miss(story: Story, robot: Color, cell: Cell) -> bool:
-    """Whether the cell is off every course of the robot, and next to the end of a slide of several cells."""
-    ends = (course.slide.end for course in story.courses(robot) if course.lawful > 1)
-    return cell not in story.pushes(robot) and any(math.dist(cell, end) == 1 for end in ends)
 
 
 def _fault_cost(fault: Reason | None) -> float:
