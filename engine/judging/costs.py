@@ -25,8 +25,7 @@ DROPPED_MARKER = 5.0  # A marker that was dragged along and left on the way.
 # What the camera gets wrong, each for a frame.
 STRAY = 3.0  # A whole robot that is detected where it is not; less for a part.
 MISSING = 1.5  # A robot that is not detected where nothing hides it.
-MISSING_AT_HOME = 1.3  # The same on its marker, from which it is hard to tell.
-MISSING_LONG = 0.22  # There after a `MOMENT`, behind another robot, or lying on its side.
+MISSING_LONG = 0.22  # The same after a `MOMENT` on its marker, behind another robot, or lying on its side.
 NO_HAND = 2.6  # A hand that is off the way of its robot.
 NO_HAND_EXCUSED = 1.1  # The same if that hand may be hidden, or the robot itself is seen on its way.
 
@@ -34,7 +33,6 @@ NO_HAND_EXCUSED = 1.1  # The same if that hand may be hidden, or the robot itsel
 UNSEEN_WAY = 2.8  # The most for all frames in which the hand is hidden.
 UNSEEN_REST = 1.0  # The hand is hidden at its start or end.
 NO_HAND_AT_START = 2.5  # The robot is seen to set off, and no hand with it.
-NO_HAND_AT_END = 0.96
 OTHER_HAND = 4.0  # The hand at the end does not seem to be that of the start.
 LOST = 14.0  # All of it.
 LOST_MOVE = 4.0  # More for each move that is then filled in.

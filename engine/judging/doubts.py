@@ -53,11 +53,15 @@ def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
 
 
 def _may_put_right(visibility: Visibility, index: int) -> bool:
-    """Whether this move may have put back a robot that fell or was shoved in the move before."""
+    """Whether the move before may have been a fall or a shove, and this one undoes it or is a legal slide."""
     before, move = visibility.moves[index - 1 : index + 1]
     _, _, is_watched, fits_hand = visibility.observations[index - 1]
     both_fit_hand = fits_hand and visibility.observations[index].fits_hand
-    may_have_fallen = is_beside(before.start, before.end) and (move.end == before.start or not both_fit_hand)
+    paths = (push.path for push in visibility.slides_after(index - 1) if push.robot is move.robot)
+    is_legal_then = move.end == before.start or (
+        not both_fit_hand and any(move.end in path for path in paths)
+    )
+    may_have_fallen = is_beside(before.start, before.end) and is_legal_then
     is_small = is_beside(move.start, move.end)
     return move.robot is before.robot and (may_have_fallen or (is_small and not is_watched))
 

@@ -165,4 +165,4 @@ class Evidence:
         is_home = abs(place - middle(self._homes[robot])) < 1.5 * SAME_CELL
         if self.may_hide(robot, place) or (is_home and robot in self.long_from_home):
             return costs.MISSING_LONG * self.weight
-        return (costs.MISSING_AT_HOME if is_home else costs.MISSING) * self.weight
+        return costs.MISSING * self.weight

@@ -15,7 +15,7 @@ from engine.judging.tolerances import AT_REST, INSTANT
 from engine.judging.ways import Way, ways_to
 from engine.pieces import Cell, Color
 
-DEPTH = 18.0  # A hypothesis that costs this much more than the best is dropped, or not made at all.
+DEPTH = 17.0  # A hypothesis that costs this much more than the best is dropped, or not made at all.
 _MOST_EARNED = 2.0  # By a stroke's end, which has a negative cost if it fits well.
 
 

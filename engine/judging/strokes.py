@@ -64,7 +64,6 @@ class Stroke:
         self._cost += costs.UNSEEN_REST * (2 - departure.is_seen - arrival.is_seen)
         if self._robot:
             self._cost += costs.NO_HAND_AT_START * bool(departure.mover.robot)
-            self._cost += costs.NO_HAND_AT_END * bool(arrival.mover.robot)
         elif self.is_of_one_hand:
             self._cost += math.log(_likelihood_if_empty(self.shift, frames[-1].lean(arrival.mover.place)))
         elif departure.track != arrival.track and (departure.is_seen or arrival.is_seen):

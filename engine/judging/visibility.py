@@ -42,6 +42,12 @@ class Visibility:
         """The index of each robot's last move among so many."""
         return {move.robot: index for index, move in enumerate(self.story.moves[:count])}
 
+    def slides_after(self, count: int) -> Iterator[Slide]:
+        """Those that take a robot somewhere, after so many moves."""
+        board, robots = self.story.attempt.puzzle.board, self._robots_after(count)
+        pushes = (slide(board, robots, robot, way) for robot, way in product(robots, DIRECTIONS))
+        return (push for push in pushes if push.end != robots[push.robot])
+
     def is_unseen(self, index: int) -> bool:
         """Whether frames are missing near it, or neither its way nor its end was seen in its turn."""
         start, end, is_watched, _ = self.observations[index]
@@ -201,10 +207,8 @@ class Visibility:
     def _hidden_slides(self, count: int, start: float, end: float) -> Iterator[tuple[Slide, float]]:
         """The slides, after so many moves, that had time to go unseen between these times, and how long."""
         frames = self.history.between(max(start, self.history.showing_since), end)
-        board, robots = self.story.attempt.puzzle.board, self._robots_after(count)
-        for robot, direction in product(robots, DIRECTIONS):
-            push = slide(board, robots, robot, direction)
-            if push.end != robots[robot] and (seconds := _longest_hiding(push, frames)) > HIDDEN_MOVE:
+        for push in self.slides_after(count):
+            if (seconds := _longest_hiding(push, frames)) > HIDDEN_MOVE:
                 yield push, seconds
 
     def _robots_after(self, count: int) -> dict[Color, Cell]:

@@ -364,6 +364,26 @@ def test_a_robot_that_no_slide_could_bring_back_has_stayed_if_it_is_seen_again(i
     assert script.under_head("N14", 3).wait(is_seen_again).verdict(4).outcome is outcome
 
 
+@pytest.mark.parametrize(("end", "outcome"), [("C4", Outcome.UNSURE), ("G6", Outcome.FAILURE)])
+def test_a_fall_excuses_a_carry_only_if_a_slide_leads_there_from_before_the_fall(end, outcome):
+    table = puzzle("red:C12 blue:N14", "red:J4", walls="D12E C3S")
+    start = Story.begin(table, CLASSIC)
+    story = start.slid(*start.pushes(Color.RED)[read_cell("D12")][0]).carried(Color.RED, read_cell(end))
+    history = history_of(table, [(1, Color.RED, "C12"), (2.5, Color.RED, "D12"), (4, Color.RED, end)])
+    only = Hypothesis(0.0, story, (Observation(1, 2, True, True), Observation(3, 4, True, False)))
+    assert Assessment([only], history).verdict().outcome is outcome
+
+
+def test_a_rival_that_tells_the_same_moves_with_a_doubt_does_not_save_the_bid():
+    history = history_of(TABLE, [(1, Color.RED, "C12"), (2.5, Color.RED, "C4"), (4, Color.RED, "J4")])
+    seen = Observation(1, 2, True, True), Observation(3, 4, True, True)
+    start = Story.begin(TABLE, CLASSIC)
+    story = filled_in(start, fewest_slides(start, Color.RED, read_cell("J4"), 2))
+    history.note_gap(20, 21)  # So that no count comes from the places alone.
+    doubted = Hypothesis(3.0, replace(story, doubtful_move=1), seen)
+    assert Assessment([Hypothesis(0.0, story, seen), doubted], history).spent() == 1
+
+
 def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_rests_by_the_board():
     script = Script(TABLE, hidden=True)
     script.extra_hands.append(-2 + 4j)
