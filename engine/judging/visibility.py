@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import groupby, product, takewhile
 
 from engine.judging.courses import is_beside, middle
@@ -103,26 +104,24 @@ class Visibility:
 
     def robots_slid_unseen(self, count: int, start: float, end: float) -> set[Color]:
         """The robots, as they stand after so many moves, that had a second to be slid unseen."""
-        slides = self._hidden_slides(count, start, end)
-        return {push.robot for push, seconds in slides if seconds > TWO_MOVES}
+        return {push.robot for push, seconds, _ in self._hidings(count, start, end) if seconds > TWO_MOVES}
 
     def may_hide_slide(self, index: int) -> bool:
         """Whether a slide that the story lacks may have gone unseen, from the last move until this one ended.
 
         If its robot is found where the story has it, there must also have been a slide back, and time for it.
         """
-        move, board, robots = (
-            self.story.moves[index],
-            self.story.attempt.puzzle.board,
-            self._robots_after(index),
-        )
-        since = self.observations[index - 1].end if index else -math.inf
-        for away, seconds in self._hidden_slides(index, since, self.observations[index].end):
+        move, (start, end, *_) = self.story.moves[index], self.observations[index]
+        board, robots = self.story.attempt.puzzle.board, self._robots_after(index)
+        # Heads that lean over the board during the bidding hide no part of a try.
+        since = self.observations[index - 1].end if index else start - 2 * LONG
+        for away, seconds, until in self._hidings(index, since, end):
             robot, cell = away.robot, away.path[0]
             back = slide(board, {**robots, robot: away.end}, robot, away.heading.opposite)
-            is_found = robot in self.next_moves(index) or self.history.stands_on(robot, cell, 0.0)
+            is_lost = not (robot in self.next_moves(index) or self.history.stands_on(robot, cell, 0.0))
             is_this_move = (robot, back.end) == (move.robot, move.end)
-            if is_this_move or not is_found or (back.end == cell and seconds > 2 * HIDDEN_MOVE):
+            is_this_move &= not self.history.was_seen_on(robot, cell, until, start)
+            if is_lost or is_this_move or (back.end == cell and seconds > 2 * HIDDEN_MOVE):
                 return True
         return False
 
@@ -204,12 +203,14 @@ class Visibility:
             and self.robots_slid_unseen(index, -math.inf, end) <= {move.robot}
         )
 
-    def _hidden_slides(self, count: int, start: float, end: float) -> Iterator[tuple[Slide, float]]:
-        """The slides, after so many moves, that had time to go unseen between these times, and how long."""
+    def _hidings(self, count: int, start: float, end: float) -> Iterator[tuple[Slide, float, float]]:
+        """Each time that a slide after so many moves could have gone unseen: for how long, and until when."""
         frames = self.history.between(max(start, self.history.showing_since), end)
         for push in self.slides_after(count):
-            if (seconds := _longest_hiding(push, frames)) > HIDDEN_MOVE:
-                yield push, seconds
+            for is_hidden, run in groupby(frames, partial(_may_hide, push)):
+                hiding = [frame for frame in run if is_hidden and not frame.hand_near(middle(push.path[0]))]
+                if (seconds := sum(frame.seconds for frame in hiding)) > HIDDEN_MOVE:
+                    yield push, seconds, hiding[-1].time
 
     def _robots_after(self, count: int) -> dict[Color, Cell]:
         moved = {move.robot: move.end for move in self.story.moves[:count]}
@@ -247,17 +248,10 @@ def _is_untouched(place: complex, frames: Sequence[Evidence]) -> bool:
     return bool(frames) and not any(frame.may_hide_hand or frame.hand_near(place) for frame in frames)
 
 
-def _longest_hiding(push: Slide, frames: Iterable[Evidence]) -> float:
-    """The most seconds on end in which its end was covered, and neither its robot nor a hand at it showed."""
-    longest = seconds = 0.0
-    for frame in frames:
-        is_seen = not frame.may_hide_hand or any(found.is_clear for found in frame.candidates[push.robot])
-        if is_seen or frame.is_blind or not frame.covers(middle(push.end)):
-            seconds = 0.0
-        elif not frame.hand_near(middle(push.path[0])):
-            seconds += frame.seconds
-        longest = max(longest, seconds)
-    return longest
+def _may_hide(push: Slide, frame: Evidence) -> bool:
+    """Whether its robot and a hand may be unseen at its end. Missing frames have their own rules."""
+    is_seen = any(found.is_clear for found in frame.candidates[push.robot])
+    return frame.may_hide_hand and frame.covers(middle(push.end)) and not (is_seen or frame.is_blind)
 
 
 def _hidden_seconds(robot: Color, cell: Cell, frames: Iterable[Evidence]) -> float:

@@ -36,6 +36,18 @@ def test_a_slide_is_unsure_if_a_head_hid_it_for_long_and_there_was_room_to_go_ba
     assert script.to("J4").leave().verdict(4).outcome is outcome
 
 
+@pytest.mark.parametrize(
+    ("head", "walls", "seconds", "pause"), [("C13", "C14S", 1, 0.5), ("N13", "N11S N14S", 3, 5)]
+)
+def test_a_head_before_the_try_casts_no_doubt_once_the_robots_show_on_their_starts(
+    head, walls, seconds, pause
+):
+    table = puzzle(ROBOTS, "red:J4", walls=f"{WALLS} {walls}")
+    script = Script(table, hidden=True).wait(seconds).under_head(head, 3)
+    script.extra_hands.append(-2 + 4j)  # The board is never left alone.
+    assert script.wait(pause).play("red C4 J4").verdict(2).outcome is Outcome.SUCCESS
+
+
 def test_a_win_waits_for_a_robot_that_a_hidden_hand_could_reach():
     script = Script(TABLE, hidden=True).play("blue P14, red C4 J4").wait(1)
     assert not any(showing.verdict for showing in script.under_head("N14", 4).showings())
