@@ -58,10 +58,8 @@ def _may_put_right(visibility: Visibility, index: int) -> bool:
     _, _, is_watched, fits_hand = visibility.observations[index - 1]
     both_fit_hand = fits_hand and visibility.observations[index].fits_hand
     paths = (push.path for push in visibility.slides_after(index - 1) if push.robot is move.robot)
-    is_legal_then = move.end == before.start or (
-        not both_fit_hand and any(move.end in path for path in paths)
-    )
-    may_have_fallen = is_beside(before.start, before.end) and is_legal_then
+    may_be_slide = not both_fit_hand and any(move.end in path for path in paths)
+    may_have_fallen = is_beside(before.start, before.end) and (move.end == before.start or may_be_slide)
     is_small = is_beside(move.start, move.end)
     return move.robot is before.robot and (may_have_fallen or (is_small and not is_watched))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.judging import costs
@@ -78,6 +79,12 @@ class Evidence:
         self._standing: dict[tuple[Color, complex, bool], float] = {}
         self._homes = homes
         self._under_camera, self._camera_height = complex(*sighting.camera[:2]), sighting.camera[2]
+
+    @cached_property
+    def maybe_held_unseen(self) -> set[Color]:
+        """The robots that do not show while a hand may be hidden too. Missing frames have their own rules."""
+        unseen = {robot for robot, own in self.candidates.items() if not any(found.is_clear for found in own)}
+        return unseen if self.may_hide_hand and not self.is_blind else set()
 
     def covers(self, place: complex) -> bool:
         x, y = cell_at(place)

@@ -24,7 +24,7 @@ INSTANT = 0.15  # The least in which anything is done.
 AT_REST = 0.33  # For which a robot must be seen standing. Players also leave this much between two stops.
 MOMENT = 0.5  # In which a hand settles on a robot, or lifts it and sets off.
 HIDDEN_MOVE = 0.65  # In which a hand goes out of sight, slides a robot, and shows again.
-TWO_MOVES = 1.0  # In which a hidden robot can be slid away and back.
+TWO_MOVES = 1.0  # In which a hand that already holds a robot can slide it away and back.
 LONG = 2.0  # Players pause for less between two moves, and several moves fit in it.
 
 # By how much the best hypothesis must beat every one that ends otherwise, as a cost. These are policy.

@@ -206,7 +206,8 @@ class Visibility:
     def _hidings(self, count: int, start: float, end: float) -> Iterator[tuple[Slide, float, float]]:
         """Each time that a slide after so many moves could have gone unseen: for how long, and until when."""
         frames = self.history.between(max(start, self.history.showing_since), end)
-        for push in self.slides_after(count):
+        hidden = {robot for frame in frames for robot in frame.maybe_held_unseen}
+        for push in (push for push in self.slides_after(count) if push.robot in hidden):
             for is_hidden, run in groupby(frames, partial(_may_hide, push)):
                 hiding = [frame for frame in run if is_hidden and not frame.hand_near(middle(push.path[0]))]
                 if (seconds := sum(frame.seconds for frame in hiding)) > HIDDEN_MOVE:
@@ -249,9 +250,7 @@ def _is_untouched(place: complex, frames: Sequence[Evidence]) -> bool:
 
 
 def _may_hide(push: Slide, frame: Evidence) -> bool:
-    """Whether its robot and a hand may be unseen at its end. Missing frames have their own rules."""
-    is_seen = any(found.is_clear for found in frame.candidates[push.robot])
-    return frame.may_hide_hand and frame.covers(middle(push.end)) and not (is_seen or frame.is_blind)
+    return push.robot in frame.maybe_held_unseen and frame.covers(middle(push.end))
 
 
 def _hidden_seconds(robot: Color, cell: Cell, frames: Iterable[Evidence]) -> float:
