@@ -69,7 +69,7 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
     moves, count, observations = visibility.moves, ruling.number, visibility.observations
     for index in range(count):
         is_known = visibility.is_borne_out(index) and not visibility.shows_on_taken_cell(index)
-        if not is_known or visibility.may_hide_slide(index):
+        if not is_known or visibility.may_hide_slide(index) or visibility.may_have_gone_straight_back(index):
             yield index + 1
     nexts = visibility.next_moves(count)
     for robot, index in visibility.last_moves(count).items():
@@ -88,6 +88,8 @@ def _fault_is_guessed(visibility: Visibility, ruling: Ruling) -> bool:
     index = ruling.number - 1
     is_proved = ruling.reason is Reason.NOT_STRAIGHT and not visibility.story.moves[index].seen
     if not (is_proved or _was_plainly_seen(visibility, index)):
+        return True
+    if ruling.reason is Reason.NOT_STRAIGHT and visibility.may_be_two_slides(index):
         return True
     stands_alone = ruling.reason in FAULTS_OF_ONE_ROBOT and visibility.moves[index].seen
     return not stands_alone and visibility.others_may_have_moved(index, visibility.observations[index].start)

@@ -8,7 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from engine.judging.evidence import Evidence
-from engine.judging.tolerances import FAST, GRIP_REACH, JITTER, SLOW, TOP_SPEED
+from engine.judging.tolerances import FAST, JITTER, SLOW, TOP_SPEED
 from engine.pieces import Color
 
 _STILL_SPEED = 0.08  # Cells a frame that a still thing seems to move.
@@ -83,7 +83,7 @@ class Rests:
                 rests.append(rest._replace(mover=old.mover, crossed_at=old.crossed_at))
             if mover:
                 movers.remove(mover)
-                is_crossed = any(abs(place - mover.place) < GRIP_REACH for place in gone)
+                is_crossed = any(abs(place - mover.place) < TOP_SPEED for place in gone)
                 crossed_at = evidence.time if is_crossed else old.crossed_at
                 tracks.append(_Track(old.number, mover, step, speed, speed <= old.speed, rest, crossed_at))
             else:

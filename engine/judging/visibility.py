@@ -125,6 +125,23 @@ class Visibility:
                 return True
         return False
 
+    def may_have_gone_straight_back(self, index: int) -> bool:
+        """Whether it reverses its robot's last move, and may have come before the move that allows that."""
+        move, (start, _, is_watched, _) = self.story.moves[index], self.observations[index]
+        attempt, last = self.story.attempt, self.last_moves(index).get(move.robot)
+        if is_watched or attempt.rules.straight_back or last is None:
+            return False
+        way, since = self.story.moves[last].direction, self.observations[last + 1].start
+        heading = way and slide(attempt.puzzle.board, self._robots_after(last), move.robot, way).heading
+        is_reverse = heading is not None and move.direction is heading.opposite
+        return is_reverse and not self.history.was_seen_on(move.robot, move.start, since, start)
+
+    def may_be_two_slides(self, index: int) -> bool:
+        """Whether no hand went as far, and its robot was seen on the way where one of its slides ends."""
+        robot, (start, end, _, fits_hand) = self.story.moves[index].robot, self.observations[index]
+        ends = (push.end for push in self.slides_after(index) if push.robot is robot)
+        return not fits_hand and any(self.history.was_seen_on(robot, cell, start, end) for cell in ends)
+
     def is_back_untouched(self, count: int) -> bool:
         """Whether, after so many moves, a robot is on its start with no hand near since. It is the marker."""
         robots = self.story.attempt.robots

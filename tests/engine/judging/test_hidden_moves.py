@@ -191,13 +191,14 @@ def test_a_slide_that_is_taken_back_costs_no_more_after_a_fault_than_before():
     assert cost_of_taking_back("C6") == pytest.approx(cost_of_taking_back("C4"))
 
 
-def test_a_hand_that_passes_over_the_player_s_does_not_carry_the_robot_off():
+@pytest.mark.parametrize("beyond", [0, 3])
+def test_a_hand_that_passes_over_the_player_s_does_not_carry_the_robot_off(beyond):
     """The track stays with the upper hand, which goes off aslant and then comes to the target."""
     upper = Script(TABLE, hidden=True).take("red")
     first = len(upper.sightings)
     assert upper.to("F9", "F4", "J4").leave().verdict(3).reason is Reason.NOT_STRAIGHT
     for back in range(1, 4):
-        sighting, place = upper.sightings[first - back], place_of("C12") + GRIP + 2 * back
+        sighting, place = upper.sightings[first - back], place_of("C12") + GRIP + beyond + 2 * back
         upper.sightings[first - back] = replace(
             sighting, hands=(*sighting.hands, Hand(place.real, place.imag))
         )
@@ -382,6 +383,29 @@ def test_a_rival_that_tells_the_same_moves_with_a_doubt_does_not_save_the_bid():
     history.note_gap(20, 21)  # So that no count comes from the places alone.
     doubted = Hypothesis(3.0, replace(story, doubtful_move=1), seen)
     assert Assessment([Hypothesis(0.0, story, seen), doubted], history).spent() == 1
+
+
+@pytest.mark.parametrize(("seen_at", "outcome"), [(2.5, Outcome.UNSURE), (3.5, Outcome.SUCCESS)])
+def test_an_unwatched_slide_back_must_surely_follow_the_move_that_allows_it(seen_at, outcome):
+    story = Story.begin(TABLE, CLASSIC)
+    for robot, cell in ("red", "C16"), ("blue", "P14"), ("red", "C4"), ("red", "J4"):
+        story = story.slid(*story.pushes(Color(robot))[read_cell(cell)][0])
+    sights = [
+        (seen_at, Color.RED, "C16"),
+        (4.5, Color.BLUE, "P14"),
+        (6.5, Color.RED, "C4"),
+        (8, Color.RED, "J4"),
+    ]
+    seen = tuple(Observation(start, start + 1, start != 5, start != 5) for start in (1, 3, 5, 7))
+    assert Assessment([Hypothesis(0.0, story, seen)], history_of(TABLE, sights)).verdict().outcome is outcome
+
+
+@pytest.mark.parametrize(("on_the_way", "outcome"), [("A12", Outcome.UNSURE), ("B11", Outcome.FAILURE)])
+def test_a_carry_whose_robot_showed_at_the_end_of_a_slide_may_have_been_two_slides(on_the_way, outcome):
+    story = Story.begin(TABLE, CLASSIC).carried(Color.RED, read_cell("A11"))
+    history = history_of(TABLE, [(1, Color.RED, "C12"), (1.5, Color.RED, on_the_way), (2, Color.RED, "A11")])
+    only = Hypothesis(0.0, story, (Observation(1, 2, True, False),))
+    assert Assessment([only], history).verdict().outcome is outcome
 
 
 def test_a_robot_that_is_left_beside_its_cell_is_not_overlooked_while_a_hand_rests_by_the_board():
