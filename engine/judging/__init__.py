@@ -18,9 +18,9 @@ pays for three things (`costs`):
 The cheapest live on (`beam`). A robot that turns up where no stroke took it was *lost*, and the fewest legal
 moves are filled in (`lost_robots`). Once all robots are seen at rest, later frames cost each story alike, and
 `assessment` compares them. A verdict needs a margin over every story that ends otherwise, and a failure a
-wider one. It is also unsure if it rests on a move that was not seen well enough (`visibility`, `doubts`). A
-bid is lost all the same if no legal way that short leads through the places where the robots were seen
-(`fewest_moves`).
+wider one. It is also unsure if it rests on a move that was not seen well enough (`visibility`,
+`hidden_slides`, `doubts`). A bid is lost all the same if no legal way that short leads through the places
+where the robots were seen (`sure_stops`, `fewest_moves`).
 
 `ShowingJudge` does this for a whole round, and begins a new story whenever all robots are back on their
 starts. `TryJudge` picks the one try of a recording from those showings. They are in `judge` and

@@ -12,6 +12,7 @@ from engine.judging.fewest_moves import fewest_moves
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Story
+from engine.judging.sure_stops import sure_stops
 from engine.judging.tolerances import FAILURE_MARGIN, HIDDEN_FAULT_MARGIN, LONG, SUCCESS_MARGIN
 from engine.judging.visibility import Visibility
 from engine.pieces import Color
@@ -28,11 +29,7 @@ class Assessment:
         self.story, self.moves = self.best.story, self._visibility.moves
 
     def rivals(self) -> list[Story]:
-        ruling, margin = self.story.ruling, SUCCESS_MARGIN
-        if (self.story.ending or "failure") == "failure":
-            is_hidden = ruling and ruling.number and not self._visibility.confirmed[ruling.number - 1]
-            margin = HIDDEN_FAULT_MARGIN if is_hidden else FAILURE_MARGIN
-        return self._stories_within(margin)
+        return self._stories_within(self._margin())
 
     def is_decided(self) -> bool:
         """Whether, with every robot in sight and at rest, waiting would tell no more."""
@@ -62,13 +59,20 @@ class Assessment:
 
     def spent(self) -> int:
         """How many moves were surely made without reaching the target."""
-        count = min(map(_spent, (*self._stories_within(FAILURE_MARGIN), *self.rivals())))
+        count = min(map(_spent, self._stories_within(max(FAILURE_MARGIN, self._margin()))))
         if self.story.ending == "failure" and self._doubted_move:
             count = min(count, self._doubted_move - 1)
         if self.story.may_end_in_shove and self._history.clear_seconds < LONG:
             count = min(count, len(self.moves) - 1)
         unseen = sum(map(self._visibility.is_unseen, range(len(self.moves))))
         return int(max(0, min(count, len(self.moves)) - unseen, self._moves_needed() - 1))
+
+    def _margin(self) -> float:
+        if (self.story.ending or "failure") != "failure":
+            return SUCCESS_MARGIN
+        ruling = self.story.ruling
+        is_hidden = ruling and ruling.number and not self._visibility.confirmed[ruling.number - 1]
+        return HIDDEN_FAULT_MARGIN if is_hidden else FAILURE_MARGIN
 
     def _stories_within(self, margin: float) -> list[Story]:
         close = (hypothesis.story for cost, hypothesis in self._accounts if cost < margin)
@@ -85,7 +89,7 @@ class Assessment:
             return 0
         if any(isinstance(close.ending, int) for close in (story, *self.rivals())):
             return 0
-        return fewest_moves(attempt.puzzle, attempt.rules, self._visibility.sure_stops())
+        return fewest_moves(attempt.puzzle, attempt.rules, sure_stops(self._visibility))
 
 
 def _spent(story: Story) -> float:

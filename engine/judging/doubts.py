@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator
 
 from engine.judging.courses import is_beside
+from engine.judging.hidden_slides import may_hide_slide, robots_slid_unseen
 from engine.judging.story import FAULTS_OF_ONE_ROBOT, Ruling
 from engine.judging.visibility import Visibility
 from engine.moves import Reason
@@ -36,7 +37,7 @@ def _giving_up_is_guessed(visibility: Visibility, count: int) -> bool:
     # It may be legal if a move before was otherwise. A player who gives up plays no more.
     if len(observations) > count and not all(observed.is_watched for observed in observations[:count]):
         return True
-    return bool(count) and bool(visibility.robots_slid_unseen(count, observations[count - 1].end, math.inf))
+    return bool(count) and bool(robots_slid_unseen(visibility, count, observations[count - 1].end, math.inf))
 
 
 def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
@@ -44,12 +45,12 @@ def _unseen_move_may_allow(visibility: Visibility, ruling: Ruling) -> bool:
     observations, index = visibility.observations, ruling.number - 1
     until = observations[index].start
     if ruling.reason is Reason.DIRECT_ARRIVAL:
-        return ruling.robot in visibility.robots_slid_unseen(index, -math.inf, until)
+        return ruling.robot in robots_slid_unseen(visibility, index, -math.inf, until)
     if ruling.reason is not Reason.STRAIGHT_BACK:
         return False
     before = observations[index - 1]
     # If it was not watched, it may have been several moves, or made before another robot's.
-    return not before.is_watched or bool(visibility.robots_slid_unseen(index, before.end, until))
+    return not before.is_watched or bool(robots_slid_unseen(visibility, index, before.end, until))
 
 
 def _may_put_right(visibility: Visibility, index: int) -> bool:
@@ -57,7 +58,7 @@ def _may_put_right(visibility: Visibility, index: int) -> bool:
     before, move = visibility.moves[index - 1 : index + 1]
     _, _, is_watched, fits_hand = visibility.observations[index - 1]
     both_fit_hand = fits_hand and visibility.observations[index].fits_hand
-    paths = (push.path for push in visibility.slides_after(index - 1) if push.robot is move.robot)
+    paths = (push.path for push in visibility.slides_after(index - 1, move.robot))
     may_be_slide = not both_fit_hand and any(move.end in path for path in paths)
     may_have_fallen = is_beside(before.start, before.end) and (move.end == before.start or may_be_slide)
     is_small = is_beside(move.start, move.end)
@@ -69,7 +70,7 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
     moves, count, observations = visibility.moves, ruling.number, visibility.observations
     for index in range(count):
         is_known = visibility.is_borne_out(index) and not visibility.shows_on_taken_cell(index)
-        if not is_known or visibility.may_hide_slide(index) or visibility.may_have_gone_straight_back(index):
+        if not is_known or may_hide_slide(visibility, index) or visibility.may_have_gone_straight_back(index):
             yield index + 1
     nexts = visibility.next_moves(count)
     for robot, index in visibility.last_moves(count).items():

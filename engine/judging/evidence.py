@@ -81,10 +81,10 @@ class Evidence:
         self._under_camera, self._camera_height = complex(*sighting.camera[:2]), sighting.camera[2]
 
     @cached_property
-    def maybe_held_unseen(self) -> set[Color]:
-        """The robots that do not show while a hand may be hidden too. Missing frames have their own rules."""
+    def hidden_with_hand(self) -> set[Color]:
+        """The robots that do not show while a hand may be hidden too."""
         unseen = {robot for robot, own in self.candidates.items() if not any(found.is_clear for found in own)}
-        return unseen if self.may_hide_hand and not self.is_blind else set()
+        return unseen if self.may_hide_hand else set()
 
     def covers(self, place: complex) -> bool:
         x, y = cell_at(place)
@@ -98,10 +98,9 @@ class Evidence:
                 nearest, reach = hand, distance
         return nearest
 
-    def may_be_reached(self, place: complex) -> bool:
-        """Whether a hand is there, or has just gone out of sight and may go on to there."""
-        is_lost_near = any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
-        return self.is_blind or is_lost_near or self.hand_near(place) is not None
+    def has_lost_hand_near(self, place: complex) -> bool:
+        """Whether a hand has just gone out of sight, and may go on to there."""
+        return any(abs(hand - place) < HIDDEN_REACH for hand in self._vanished_hands)
 
     def lean(self, place: complex) -> complex:
         """How far a thing there seems to move if it is lifted by a cell."""

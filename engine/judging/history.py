@@ -63,7 +63,12 @@ class History:
                 self._note_places(robot, places, evidence.time)
                 if not any(evidence.covers(place) or evidence.hand_near(place) for place in places):
                     self._untouched_at[robot] = evidence.time
-            elif is_vanished or evidence.may_be_reached(known):
+            elif (
+                is_vanished
+                or evidence.is_blind
+                or evidence.hand_near(known)
+                or evidence.has_lost_hand_near(known)
+            ):
                 self.unwatched_at[robot] = evidence.time
         evidence.untouched_at = self._untouched_at.copy()
 

@@ -83,6 +83,7 @@ class Rests:
                 rests.append(rest._replace(mover=old.mover, crossed_at=old.crossed_at))
             if mover:
                 movers.remove(mover)
+                # The hand that is gone could have got here in one frame.
                 is_crossed = any(abs(place - mover.place) < TOP_SPEED for place in gone)
                 crossed_at = evidence.time if is_crossed else old.crossed_at
                 tracks.append(_Track(old.number, mover, step, speed, speed <= old.speed, rest, crossed_at))

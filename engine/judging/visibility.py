@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import groupby, product, takewhile
+from dataclasses import replace
+from itertools import takewhile
 
-from engine.judging.courses import is_beside, middle
+from engine.judging.courses import middle
 from engine.judging.evidence import Evidence
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
-from engine.judging.tolerances import HIDDEN_MOVE, INSTANT, LONG, MOMENT, SAME_STROKE, TWO_MOVES
-from engine.moves import Move, Slide, slide
+from engine.judging.tolerances import INSTANT, LONG, MOMENT, SAME_STROKE, TWO_MOVES
+from engine.moves import Move, Reason, Slide, slide
 from engine.pieces import DIRECTIONS, Cell, Color
 
 
@@ -43,11 +43,15 @@ class Visibility:
         """The index of each robot's last move among so many."""
         return {move.robot: index for index, move in enumerate(self.story.moves[:count])}
 
-    def slides_after(self, count: int) -> Iterator[Slide]:
-        """Those that take a robot somewhere, after so many moves."""
-        board, robots = self.story.attempt.puzzle.board, self._robots_after(count)
-        pushes = (slide(board, robots, robot, way) for robot, way in product(robots, DIRECTIONS))
-        return (push for push in pushes if push.end != robots[push.robot])
+    def robots_after(self, count: int) -> dict[Color, Cell]:
+        moved = {move.robot: move.end for move in self.story.moves[:count]}
+        return {**self.story.attempt.puzzle.robots, **moved}
+
+    def slides_after(self, count: int, robot: Color) -> Iterator[Slide]:
+        """Those that take the robot somewhere, after so many moves."""
+        board, robots = self.story.attempt.puzzle.board, self.robots_after(count)
+        pushes = (slide(board, robots, robot, way) for way in DIRECTIONS)
+        return (push for push in pushes if push.end != robots[robot])
 
     def is_unseen(self, index: int) -> bool:
         """Whether frames are missing near it, or neither its way nor its end was seen in its turn."""
@@ -83,13 +87,13 @@ class Visibility:
     def has_known_start(self, index: int) -> bool:
         """Whether, shortly before a move, its robot was seen on its start or was seen to be taken there."""
         move, (start, end, *_) = self.story.moves[index], self.observations[index]
-        own = (n for n in range(index) if self.story.moves[n].robot is move.robot)
-        return self.history.was_seen_on(move.robot, move.start, start - LONG, end) or any(
-            self.observations[n].is_watched
-            and self.observations[n].end > start - LONG
-            and self.is_borne_out(n)
-            and self.has_known_start(n)
-            for n in list(own)[-1:]
+        last = self.last_moves(index).get(move.robot)
+        return self.history.was_seen_on(move.robot, move.start, start - LONG, end) or (
+            last is not None
+            and self.observations[last].is_watched
+            and self.observations[last].end > start - LONG
+            and self.is_borne_out(last)
+            and self.has_known_start(last)
         )
 
     def has_hidden_wait(self, index: int) -> bool:
@@ -102,44 +106,23 @@ class Visibility:
         waits = _hidden_seconds(move.robot, move.start, before), _hidden_seconds(move.robot, move.end, after)
         return max(waits) > MOMENT
 
-    def robots_slid_unseen(self, count: int, start: float, end: float) -> set[Color]:
-        """The robots, as they stand after so many moves, that had a second to be slid unseen."""
-        return {push.robot for push, seconds, _ in self._hidings(count, start, end) if seconds > TWO_MOVES}
-
-    def may_hide_slide(self, index: int) -> bool:
-        """Whether a slide that the story lacks may have gone unseen, from the last move until this one ended.
-
-        If its robot is found where the story has it, there must also have been a slide back, and time for it.
-        """
-        move, (start, end, *_) = self.story.moves[index], self.observations[index]
-        board, robots = self.story.attempt.puzzle.board, self._robots_after(index)
-        # Heads that lean over the board during the bidding hide no part of a try.
-        since = self.observations[index - 1].end if index else start - 2 * LONG
-        for away, seconds, until in self._hidings(index, since, end):
-            robot, cell = away.robot, away.path[0]
-            back = slide(board, {**robots, robot: away.end}, robot, away.heading.opposite)
-            is_lost = not (robot in self.next_moves(index) or self.history.stands_on(robot, cell, 0.0))
-            is_this_move = (robot, back.end) == (move.robot, move.end)
-            is_this_move &= not self.history.was_seen_on(robot, cell, until, start)
-            if is_lost or is_this_move or (back.end == cell and seconds > 2 * HIDDEN_MOVE):
-                return True
-        return False
-
     def may_have_gone_straight_back(self, index: int) -> bool:
         """Whether it reverses its robot's last move, and may have come before the move that allows that."""
         move, (start, _, is_watched, _) = self.story.moves[index], self.observations[index]
-        attempt, last = self.story.attempt, self.last_moves(index).get(move.robot)
-        if is_watched or attempt.rules.straight_back or last is None:
+        last = self.last_moves(index).get(move.robot)
+        if is_watched or last is None or not ((way := self.story.moves[last].direction) and move.direction):
             return False
-        way, since = self.story.moves[last].direction, self.observations[last + 1].start
-        heading = way and slide(attempt.puzzle.board, self._robots_after(last), move.robot, way).heading
-        is_reverse = heading is not None and move.direction is heading.opposite
-        return is_reverse and not self.history.was_seen_on(move.robot, move.start, since, start)
+        before = replace(self.story.attempt, robots=self.robots_after(last))
+        at_once = before.after(before.push(move.robot, way)).push(move.robot, move.direction)
+        has_waited = self.history.was_seen_on(
+            move.robot, move.start, self.observations[last + 1].start, start
+        )
+        return at_once.fault is Reason.STRAIGHT_BACK and not has_waited
 
     def may_be_two_slides(self, index: int) -> bool:
         """Whether no hand went as far, and its robot was seen on the way where one of its slides ends."""
         robot, (start, end, _, fits_hand) = self.story.moves[index].robot, self.observations[index]
-        ends = (push.end for push in self.slides_after(index) if push.robot is robot)
+        ends = (push.end for push in self.slides_after(index, robot))
         return not fits_hand and any(self.history.was_seen_on(robot, cell, start, end) for cell in ends)
 
     def is_back_untouched(self, count: int) -> bool:
@@ -194,46 +177,6 @@ class Visibility:
         counting = [index for index in own if index < ruling.number]
         return bool(counting) and not any(self.confirmed[index] for index in own if index >= counting[-1])
 
-    def sure_stops(self) -> Iterator[tuple[Color, Cell]]:
-        """Where each robot was left before another was moved, up to the target or the first doubt."""
-        moves, puzzle = self.story.moves, self.story.attempt.puzzle
-        places = dict(puzzle.robots)
-        for robot, run in groupby(range(len(moves)), lambda index: moves[index].robot):
-            *_, index = run
-            if not self._is_sure_stop(index, places[robot]):
-                return
-            places[robot] = moves[index].end
-            yield robot, places[robot]
-            if places[robot] == puzzle.goal.cell and puzzle.goal.accepts(robot):
-                return
-
-    def _is_sure_stop(self, index: int, left: Cell) -> bool:
-        """Whether the robot has left that cell, and stood on this move's end while the next was moved."""
-        move, (start, end, _, fits_hand) = self.story.moves[index], self.observations[index]
-        # A robot on the next cell may only have fallen, and one that is still on its start is another.
-        is_far = not is_beside(left, move.end) and self.history.last_seen_on(move.robot, left) < end
-        until = max([end, *(later.start for later in self.observations[index + 1 : index + 2])])
-        return (
-            (fits_hand or is_far)
-            and self.history.last_seen_on(move.robot, move.end) >= until
-            and not self.others_may_have_moved(index, start - MOMENT if fits_hand else end)
-            and self.robots_slid_unseen(index, -math.inf, end) <= {move.robot}
-        )
-
-    def _hidings(self, count: int, start: float, end: float) -> Iterator[tuple[Slide, float, float]]:
-        """Each time that a slide after so many moves could have gone unseen: for how long, and until when."""
-        frames = self.history.between(max(start, self.history.showing_since), end)
-        hidden = {robot for frame in frames for robot in frame.maybe_held_unseen}
-        for push in (push for push in self.slides_after(count) if push.robot in hidden):
-            for is_hidden, run in groupby(frames, partial(_may_hide, push)):
-                hiding = [frame for frame in run if is_hidden and not frame.hand_near(middle(push.path[0]))]
-                if (seconds := sum(frame.seconds for frame in hiding)) > HIDDEN_MOVE:
-                    yield push, seconds, hiding[-1].time
-
-    def _robots_after(self, count: int) -> dict[Color, Cell]:
-        moved = {move.robot: move.end for move in self.story.moves[:count]}
-        return {**self.story.attempt.puzzle.robots, **moved}
-
     def _has_known_end(self, index: int) -> bool:
         """Whether its robot was seen there, or was taken from there by a hand that went just as far."""
         later = self._next_own_move(index)
@@ -264,10 +207,6 @@ class Visibility:
 def _is_untouched(place: complex, frames: Sequence[Evidence]) -> bool:
     """Whether every hand was plainly elsewhere."""
     return bool(frames) and not any(frame.may_hide_hand or frame.hand_near(place) for frame in frames)
-
-
-def _may_hide(push: Slide, frame: Evidence) -> bool:
-    return push.robot in frame.maybe_held_unseen and frame.covers(middle(push.end))
 
 
 def _hidden_seconds(robot: Color, cell: Cell, frames: Iterable[Evidence]) -> float:

@@ -10,6 +10,7 @@ from engine.judging.fewest_moves import fewest_slides, filled_in
 from engine.judging.history import History
 from engine.judging.hypothesis import Hypothesis, Observation
 from engine.judging.story import Story
+from engine.judging.sure_stops import sure_stops
 from engine.judging.visibility import Visibility
 from engine.judging.ways import ways_to
 from engine.moves import Reason
@@ -109,7 +110,7 @@ def test_a_robot_that_is_carried_off_after_an_unseen_win_does_not_count_against_
 
 @pytest.mark.parametrize(
     ("radius", "seconds", "outcome"),
-    [(3, 1.5, Outcome.UNSURE), (3, 0.8, Outcome.SUCCESS), (1, 1.5, Outcome.SUCCESS)],
+    [(3, 1.2, Outcome.UNSURE), (3, 0.8, Outcome.SUCCESS), (1, 1.5, Outcome.SUCCESS)],
 )
 def test_a_robot_under_a_head_may_go_away_and_back_if_given_time_and_room(radius, seconds, outcome):
     table = puzzle(ROBOTS.replace("P10", "P12"), "red:J4", walls=f"{WALLS} P9S P12S")
@@ -430,7 +431,7 @@ def test_the_sure_stops_end_at_the_target():
         judge.see(sighting)
     best = judge.hypotheses[0]
     assert told(best.story.moves) == "red C4, red J4, blue K11"
-    assert list(Visibility(best, judge._history).sure_stops()) == [(Color.RED, read_cell("J4"))]
+    assert list(sure_stops(Visibility(best, judge._history))) == [(Color.RED, read_cell("J4"))]
 
 
 @pytest.mark.parametrize(("hand_at", "outcome"), [("C12", Outcome.FAILURE), ("H7", Outcome.UNSURE)])

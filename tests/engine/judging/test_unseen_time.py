@@ -60,3 +60,13 @@ def test_a_turn_that_falls_between_two_frames_is_no_carry(first):
     script = Script(TABLE, hidden=True, frame_rate=30).take("red").to("C4", "J4").leave().wait(4)
     brisk = [replace(sighting, time=sighting.time / 2.5) for sighting in script.sightings]
     assert verdict_on(TABLE, brisk[:1] + brisk[2 * first + 12 :: 15], 2).outcome is not Outcome.FAILURE
+
+
+@pytest.mark.parametrize(
+    ("hand_at", "seconds", "outcome"),
+    [("P12", 1.2, Outcome.UNSURE), ("P12", 0.8, Outcome.SUCCESS), ("H3", 1.2, Outcome.SUCCESS)],
+)
+def test_a_robot_with_a_hand_at_it_may_go_away_and_back_while_frames_are_missing(hand_at, seconds, outcome):
+    table = puzzle("red:C12 blue:N14 green:F14 yellow:P12", "red:J4", walls="C3S J4E J4S J1E P9S P12S")
+    script = Script(table, hidden=True).play("red C4").to(hand_at).skip(seconds).leave()
+    assert script.play("red J4").verdict(2).outcome is outcome
