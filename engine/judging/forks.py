@@ -48,7 +48,8 @@ class Forks:
         self._paths: dict[tuple[Color, tuple[complex, ...], bool], PathFit] = {}
 
     def of(self, parents: Iterable[Hypothesis]) -> Iterator[Hypothesis]:
-        for parent in parents:
+        least = self._stroke.own_cost + costs.MOVE - _MOST_EARNED
+        for parent in (parent for parent in parents if parent.cost + least <= self.ceiling):
             for robot, start in parent.story.places.items():
                 if self._stroke.may_take(robot, start):
                     yield from self._moves(parent, robot, start)

@@ -60,14 +60,15 @@ class Stroke:
         self.is_of_one_hand = departure.track == arrival.track and departure.shows_hand and arrival.shows_hand
         self._robot = departure.mover.robot or arrival.mover.robot
         self._farthest = TOP_SPEED * (frames[-1].time - frames[0].time) / FRAME
-        self._cost = _haste_cost(departure, frames[0]) + _haste_cost(arrival, frames[-1])
-        self._cost += costs.UNSEEN_REST * (2 - departure.is_seen - arrival.is_seen)
+        self.own_cost = _haste_cost(departure, frames[0]) + _haste_cost(arrival, frames[-1])
+        """What any move by this stroke pays, whatever its robot and its way."""
+        self.own_cost += costs.UNSEEN_REST * (2 - departure.is_seen - arrival.is_seen)
         if self._robot:
-            self._cost += costs.NO_HAND_AT_START * bool(departure.mover.robot)
+            self.own_cost += costs.NO_HAND_AT_START * bool(departure.mover.robot)
         elif self.is_of_one_hand:
-            self._cost += math.log(_likelihood_if_empty(self.shift, frames[-1].lean(arrival.mover.place)))
+            self.own_cost += math.log(_likelihood_if_empty(self.shift, frames[-1].lean(arrival.mover.place)))
         elif departure.track != arrival.track and (departure.is_seen or arrival.is_seen):
-            self._cost += costs.OTHER_HAND
+            self.own_cost += costs.OTHER_HAND
 
     def may_take(self, robot: Color, start: complex) -> bool:
         return self._robot in (None, robot) and _reaches(self.departure, start, self.frames[0])
@@ -90,13 +91,13 @@ class Stroke:
     def start_cost(self, robot: Color, start: complex, grip: Grip) -> tuple[float, Grip]:
         """The cost of taking the robot, and the grip with which it sets off."""
         if not self.departure.shows_hand:
-            return self._cost, Grip(variance=grip.variance)
+            return self.own_cost, Grip(variance=grip.variance)
         offset = self.departure.mover.place - start
         fresh = max(0.0, costs.GRAB + _gap_cost(offset, grip.variance + self._noise(self.departure)))
         kept = _excess_cost(offset - grip.offset, 2 * _STROKE_VARIANCE) if grip.robot is robot else math.inf
         if kept <= max(fresh, costs.GRAB):
-            return self._cost + kept, grip._replace(offset=offset)
-        return self._cost + fresh, grip.seen_at(robot, offset)
+            return self.own_cost + kept, grip._replace(offset=offset)
+        return self.own_cost + fresh, grip.seen_at(robot, offset)
 
     def end_cost(self, start: complex, end: complex, grip: Grip) -> float:
         if not self.arrival.shows_hand:
