@@ -47,6 +47,27 @@ def test_swapped_channels_are_named_and_leave_no_piece_sure(order, is_mirrored):
     assert "swapped" in str(flaw_phrase(reading.flaw))
 
 
+def dark_and_compressed(image, light, quality):
+    packed = cv2.imencode(
+        ".jpg", cv2.convertScaleAbs(image, alpha=light), [cv2.IMWRITE_JPEG_QUALITY, quality]
+    )
+    return cv2.imdecode(packed[1], cv2.IMREAD_COLOR)
+
+
+@pytest.mark.parametrize(("light", "quality"), [(0.15, 20), (0.2, 15), (0.3, 10)])
+def test_no_chip_is_sure_where_the_printed_targets_are_misread(light, quality):
+    image, view = photograph([*standing(), Disc(Chip(Color.YELLOW, Shape.TRIANGLE), 8, 8, CARD)])
+    reading = read_table(dark_and_compressed(image, light, quality), view=view)
+    assert "chip" in reading.unsure
+    assert "hard to make out" in str(flaw_phrase(reading.flaw))
+
+
+@pytest.mark.parametrize(("light", "quality", "doubted"), [(0.2, 15, {"chip", "black"}), (0.3, 40, set())])
+def test_a_faint_robot_is_doubted_with_the_print_and_plain_ones_are_not(light, quality, doubted):
+    image, view = table()
+    assert read_table(dark_and_compressed(image, light, quality), view=view).unsure == doubted
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_a_mirrored_picture_gives_the_true_board(axis):
     reading = read_table(cv2.flip(table()[0], axis))

@@ -73,6 +73,8 @@ class ChipSeen(NamedTuple):
 
     chip: Chip | None
     confidence: float
+    legibility: float
+    """The share of the printed targets in sight that are read as what they are."""
     place: tuple[float, float] | None = None
     chances: Mapping[Chip, float] = {}
     hue: float | None = None
@@ -94,9 +96,10 @@ def read_chip(picture: FlatBoard, board: Board, robots: RobotsSeen, prior: ChipP
     flat = spread_hues(picture, hues, doubtful)
     scan = classify_symbols(flat, _CENTRE)
     central, in_sight = _in_the_centre(flat, scan), _centre_in_sight(flat, scan, robots)
-    candidates = list(central)
+    candidates, legibility = list(central), 1.0
     if targets := sorted(board.targets):
         on_targets = classify_symbols(flat, np.array([target.cell for target in targets]) + 0.5)
+        legibility = _legibility(on_targets, targets)
         candidates += _on_targets(flat, on_targets, targets)
         if all(candidate.presence < 0.5 for candidate in candidates):
             candidates += _on_the_vortex(picture, on_targets, board, robots)
@@ -104,7 +107,7 @@ def read_chip(picture: FlatBoard, board: Board, robots: RobotsSeen, prior: ChipP
     if not candidates or candidates[0].presence < 0.5:
         if any(target.cell in robots.covered for target in board.targets):
             in_sight /= 2
-        return ChipSeen(None, in_sight * float(np.prod([1 - c.presence for c in candidates])))
+        return ChipSeen(None, in_sight * float(np.prod([1 - c.presence for c in candidates])), legibility)
     best = next((c for c in central if c.presence > 0.5), candidates[0])
     # Faint signs of a second chip mean little beside a plain first one.
     rival = max((c.presence for c in candidates if c.chip != best.chip), default=0.0)
@@ -115,10 +118,17 @@ def read_chip(picture: FlatBoard, board: Board, robots: RobotsSeen, prior: ChipP
     return ChipSeen(
         CHIPS[int(chances.argmax())],
         best.presence * float(chances.max()) * (1 - rival**4 / 2),
+        legibility,
         tuple(best.place.tolist()),
         dict(zip(CHIPS, chances.tolist(), strict=True)),
         None if hue is None else hue - yellow,
     )
+
+
+def _legibility(scan: Symbols, targets: list[Target]) -> float:
+    right = scan.chips[range(len(targets)), [CHIPS.index(target.chip) for target in targets]]
+    in_sight = scan.kinds[:, _FACE_UP].sum(1)
+    return float(right @ in_sight / in_sight.sum())
 
 
 def _centre_in_sight(flat: FlatBoard, scan: Symbols, robots: RobotsSeen) -> float:

@@ -33,6 +33,7 @@ _FLAWS = {
     "swapped_colors": say("The picture's colours are swapped. Check the colour format of the camera or app."),
     "no_color": say("The picture has too little colour. Use a white lamp, and a camera set to colour."),
     "smeared": say("The picture is smeared by movement. Hold the camera still, or add light."),
+    "illegible": say("The printed symbols are hard to make out. Add light, or use a sharper picture."),
 }
 _REGIONS = {
     "top left": say("at the top left"),

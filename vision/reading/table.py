@@ -34,6 +34,10 @@ _CHIP_SMEAR = 0.18
 """Cells of motion blur from which a chip's shape is in doubt: a third of the symbol's width."""
 _ROBOT_SMEAR = 0.3
 """And from which the robots are, since a faint silver one then appears or vanishes."""
+_DOUBT_OF_ILLEGIBLE = 10
+"""By about this factor the doubt of a robot grows if no printed target can be read."""
+_LEGIBLE = 0.8
+"""The share of the targets that are read rightly, under which the picture has a flaw."""
 _DOUBTFUL = 0.5
 """The share of its confidence that a piece keeps in a flawed picture."""
 
@@ -56,7 +60,7 @@ class Reading:
     chip_hue: float | None = None
     """Degrees past the hue of the board's yellow, for `ChipPrior`."""
     flaw: str | None = None
-    """What is wrong with the picture as a whole: "swapped_colors", "no_color" or "smeared"."""
+    """What is wrong with the picture as a whole: "swapped_colors", "no_color", "smeared" or "illegible"."""
     mirrored: bool = False
     """Whether the picture is a mirror image."""
 
@@ -146,7 +150,10 @@ def _read_pieces(
     """`known_targets` are those whose colours are known without trusting the picture's."""
     robots = read_robots(flat, board)
     chip = read_chip(flat, board, robots, prior)
-    pieces = {"chip": chip.confidence} | {str(color): chance for color, chance in robots.confidence.items()}
+    # The networks are needlessly sure in a dark, coarse picture. The known targets show how good it is.
+    doubt = 1 + _DOUBT_OF_ILLEGIBLE * (1 - chip.legibility)
+    pieces = {"chip": chip.confidence * chip.legibility}
+    pieces |= {str(color): chance**doubt for color, chance in robots.confidence.items()}
 
     smear, wrong_colors = flat.smear, color_flaw(flat, known_targets or board.targets)
     doubted = sum(chance < SURE for chance in robots.confidence.values())
@@ -168,6 +175,12 @@ def _read_pieces(
         {part: chance * grid for part, chance in ({"board": board_confidence} | pieces).items()},
         chip.chances,
         chip.hue,
-        flaw="smeared" if smear > _CHIP_SMEAR and wrong_colors != "swapped_colors" else wrong_colors,
+        flaw=_flaw(smear, wrong_colors, chip.legibility),
         mirrored=view.is_mirrored,
     )
+
+
+def _flaw(smear: float, wrong_colors: str | None, legibility: float) -> str | None:
+    if smear > _CHIP_SMEAR and wrong_colors != "swapped_colors":
+        return "smeared"
+    return wrong_colors or ("illegible" if legibility < _LEGIBLE else None)
