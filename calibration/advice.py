@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from calibration.flicker import lamp_bands
-from calibration.geometry import HALF, SIZE, Array, Image, is_inside, point_grid, transform
+from calibration.geometry import HALF, SIZE, Array, Image, is_inside, point_grid
 from calibration.pyramid import to_grey
 from calibration.refining import CELL_MIDDLES
 from calibration.view import BoardView
@@ -51,7 +51,7 @@ def check_view(image: Image, view: BoardView) -> list[Advice]:
     advice = [*_on_framing(view), *_on_picture(image, view)]
     if view.tilt > _STEEPEST:
         advice.append(Advice("too_steep"))
-    if _widest_gap(view) > _WIDEST_GAP:
+    if view.widest_gap > _WIDEST_GAP:
         advice.append(Advice("gaps"))
     return sorted(advice, key=lambda each: ADVICE_CODES.index(each.code))
 
@@ -126,10 +126,3 @@ def _line_width(cells: Array) -> float:
         fine = cv2.resize(across[None], None, fx=8, fy=1)
         widths.append(float((fine <= (fine.min() + fine.max()) / 2).mean()) / 2)
     return max(widths)
-
-
-def _widest_gap(view: BoardView) -> float:
-    """Between the middles of the edges at which two sections meet."""
-    seams = np.array([[HALF, HALF / 2], [1.5 * HALF, HALF], [HALF, 1.5 * HALF], [HALF / 2, HALF]])
-    pairs = zip(seams[:, None], view.sections, np.roll(view.sections, -1, axis=0), strict=True)
-    return max(float(np.linalg.norm(transform(one, at) - transform(other, at))) for at, one, other in pairs)

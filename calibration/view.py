@@ -87,6 +87,13 @@ class BoardView:
         x, y, height = self.camera
         return float(np.degrees(np.arctan2(np.hypot(x - HALF, y - HALF), height)))
 
+    @property
+    def widest_gap(self) -> float:
+        """Cells between the middles of the edges at which two sections meet."""
+        seams = np.array([[HALF, HALF / 2], [1.5 * HALF, HALF], [HALF, 1.5 * HALF], [HALF / 2, HALF]])
+        pairs = zip(seams[:, None], self.sections, np.roll(self.sections, -1, axis=0), strict=True)
+        return max(float(np.linalg.norm(transform(a, at) - transform(b, at))) for at, a, b in pairs)
+
     def to_table(self, points: Array) -> Array:
         """Where board points truly lie, given the gaps between the sections."""
         return _each_affine(self.sections[section_of(points)], points)
