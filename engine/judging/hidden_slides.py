@@ -29,7 +29,7 @@ def robots_slid_unseen(visibility: Visibility, count: int, start: float, end: fl
 
 
 def may_hide_slide(visibility: Visibility, index: int) -> bool:
-    """Whether one may have been made from the last move until this one ended.
+    """Whether a slide that the story lacks may have gone unseen, from the last move until this one ended.
 
     If its robot is found where the story has it, there must also have been a slide back, and time for it.
     """

@@ -48,9 +48,12 @@ def blur(photo: Photo, random: Generator) -> Photo:
     return cv2.GaussianBlur(photo[0], (0, 0), random.uniform(1, 3)), photo[1]
 
 
+def compressed(image: np.ndarray, quality: int) -> np.ndarray:
+    return cv2.imdecode(cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1], cv2.IMREAD_COLOR)
+
+
 def compress(photo: Photo, random: Generator) -> Photo:
-    packed = cv2.imencode(".jpg", photo[0], [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(10, 45))])[1]
-    return cv2.imdecode(packed, cv2.IMREAD_COLOR), photo[1]
+    return compressed(photo[0], int(random.integers(10, 45))), photo[1]
 
 
 def several(photo: Photo, random: Generator) -> Photo:

@@ -10,7 +10,7 @@ from engine.pieces import ROBOT_COLORS, Chip, Color, Shape
 from simulation.things import CARD, Disc
 from tests.support.board_scenes import Conditions
 from tests.support.board_scenes import photograph as photograph_flat
-from tests.support.disturbances import smeared
+from tests.support.disturbances import compressed, smeared
 from tests.vision.tables import ROBOTS, photograph, renderer, standing
 from vision.reading.flat import FlatBoard
 from vision.reading.messages import flaw_phrase
@@ -48,10 +48,7 @@ def test_swapped_channels_are_named_and_leave_no_piece_sure(order, is_mirrored):
 
 
 def dark_and_compressed(image, light, quality):
-    packed = cv2.imencode(
-        ".jpg", cv2.convertScaleAbs(image, alpha=light), [cv2.IMWRITE_JPEG_QUALITY, quality]
-    )
-    return cv2.imdecode(packed[1], cv2.IMREAD_COLOR)
+    return compressed(cv2.convertScaleAbs(image, alpha=light), quality)
 
 
 @pytest.mark.parametrize(("light", "quality"), [(0.15, 20), (0.2, 15), (0.3, 10)])

@@ -35,7 +35,7 @@ _CHIP_SMEAR = 0.18
 _ROBOT_SMEAR = 0.3
 """And from which the robots are, since a faint silver one then appears or vanishes."""
 _WIDE_GAP = 0.5
-"""Cells between two sections."""
+"""Cells between two sections, from which one of them may have been fitted a row off."""
 _DOUBT_OF_ILLEGIBLE = 10
 """By about this factor the doubt of a robot grows if no printed target can be read."""
 _LEGIBLE = 0.8
@@ -166,7 +166,7 @@ def _read_pieces(
         pieces["chip"] *= _DOUBTFUL
     # The grid may be a row off, and so may all that stands on it.
     grid = view.confidence if view.confidence < SURE_GRID else 1.0
-    # An unknown face beside a wide gap is likelier a known one that was fitted a row off.
+    # If the board also has a wide gap, an unknown face is likelier a known one that was fitted a row off.
     if view.widest_gap > _WIDE_GAP and not all(face.id for face in faces):
         grid *= _DOUBTFUL
     return Reading(
