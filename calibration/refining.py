@@ -1,5 +1,7 @@
 """Fitting a roughly placed board exactly, section by section, and weighing the evidence for the result."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,7 +20,7 @@ from calibration.cells import (
     walls_through_middles,
     whole_cell_steps,
 )
-from calibration.fitting import Grid, fit_sections, translation
+from calibration.fitting import Grid, fit_sections
 from calibration.geometry import BOARD_CORNERS, CENTRE, HALF, OUTWARDS, SIZE, Array, is_inside, point_grid
 from calibration.placing import bars_around
 from calibration.pose import recover_camera
@@ -102,6 +104,11 @@ class BoardFit:
         """Whether the centre and every border in sight are plainly where they belong."""
         return min(self._frame) > _PLAINLY_BARRED
 
+    def has_better_frame_than(self, other: BoardFit) -> bool:
+        """Whether the centre is plainly in place, and the other loses more there than its borders gain."""
+        has_better_centre = self._frame[0] > max(_PLAINLY_BARRED, other._frame[0])
+        return has_better_centre and sum(self._frame) > sum(other._frame)
+
     @cached_property
     def _frame(self) -> list[float]:
         """How much is seen of the bar around the centre, then of the north, east, south and west borders."""
@@ -147,11 +154,14 @@ def refine(pyramid: Pyramid, view: BoardView, cell: Array | None = None) -> Boar
                 return held
         return fitted
     # Across a gap of over half a cell, the lattice takes a section's nearest row for the wrong one.
-    sections = fitted.view.sections.copy()
-    for section, side in fitted.overruns:
-        sections[section] = sections[section] @ translation(OUTWARDS[side])
-    moved = _fit_board(pyramid, replace(fitted.view, sections=sections), cell)
-    return moved if moved is not None and moved.confidence > fitted.confidence else fitted
+    steps = ((section, OUTWARDS[side]) for section, side in fitted.overruns)
+    moved = _fit_board(pyramid, fitted.view.with_sections_moved(steps), cell)
+    if moved is None:
+        return fitted
+    # Overexposed, a border and the table beyond it pass for floor.
+    if fitted.has_better_frame_than(moved):
+        return replace(fitted, overruns=[])
+    return moved if moved.confidence > fitted.confidence else fitted
 
 
 def confirm(pyramid: Pyramid, view: BoardView) -> BoardFit | None:

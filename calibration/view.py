@@ -6,7 +6,7 @@ the plane's homography, and the lens. So board coordinates stay those of a perfe
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -165,6 +165,13 @@ class BoardView:
     def unmirrored(self) -> BoardView:
         """With the corners running clockwise in the picture."""
         return self.mirrored() if self.is_mirrored else self
+
+    def with_sections_moved(self, steps: Iterable[tuple[int, ArrayLike]]) -> BoardView:
+        """Each pair is a section's number, and the cells along x and y by which it lies farther."""
+        sections = self.sections.copy()
+        for section, step in steps:
+            sections[section, :2, 2] += sections[section, :2, :2] @ step
+        return replace(self, sections=sections)
 
     def upright(self) -> BoardView:
         """Turned so that north-west is the corner nearest the picture's top left."""

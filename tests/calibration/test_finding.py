@@ -97,6 +97,18 @@ def test_a_section_placed_a_row_into_its_neighbour_is_moved_out():
     assert miss(refine(Pyramid(scene.image), wrong).view, scene) < 0.1
 
 
+def test_a_section_whose_border_is_lost_stays_where_the_centre_has_it():
+    scene = scene_of(turn=0)
+    view = BoardView.from_corners(scene.corners, (960, 720))
+    (left, top), (right, bottom) = view.to_image([(14, 0.2), (15, 7.8)]).round().astype(int)
+    image, side = scene.image.copy(), right - left
+    floor = np.tile(image[top : top + side, left:right], (9, 3, 1))
+    image[top:bottom, right : right + 3 * side] = floor[: bottom - top]
+    fitted = refine(Pyramid(image), view)
+    assert miss(fitted.view, scene) < 0.1
+    assert fitted.confidence >= SURE
+
+
 def test_a_grid_that_is_half_a_cell_off_is_refused():
     scene = scene_of(turn=0)
     assert refine(Pyramid(scene.image), BoardView.from_corners(scene.corners + 15, (960, 720))) is None

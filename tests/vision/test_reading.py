@@ -72,15 +72,6 @@ def test_a_doubtful_grid_makes_every_part_unsure():
     assert read_table(image, view=replace(view, confidence=0.3)).unsure == {"board", "chip", *ROBOT_COLORS}
 
 
-def test_a_section_that_is_fitted_a_row_off_leaves_no_robot_sure():
-    image, view = photograph(standing())
-    sections = view.sections.copy()
-    sections[1, 0, 2] += 1
-    reading = read_table(image, view=replace(view, sections=sections))
-    assert reading.robots != ROBOTS
-    assert reading.unsure >= set(ROBOT_COLORS)
-
-
 def test_threads_may_read_at_once():
     moved = {color: (x + 1, y) for color, (x, y) in ROBOTS.items()}
     pictures = [photograph(standing(robots)) for robots in (ROBOTS, moved)] * 2

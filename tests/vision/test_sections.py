@@ -6,7 +6,7 @@ import pytest
 from engine.board import Board, Diagonal, Target, Wall
 from engine.faces import FACES
 from engine.pieces import Color
-from tests.vision.tables import SECTIONS, photograph, read, renderer, standing
+from tests.vision.tables import ROBOTS, SECTIONS, photograph, read, renderer, standing
 from vision.reading.sections import faces_of
 from vision.reading.table import read_table
 
@@ -42,6 +42,37 @@ def test_an_unknown_face_is_read_wall_by_wall_and_is_unsure(quarter):
     reading = read([], renderer(faces))
     assert reading.faces == faces
     assert reading.unsure == {"board"}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        {1: (1, 0)},
+        {2: (0, -1)},
+        {0: (1, 1), 3: (-1, 0)},
+        dict.fromkeys(range(4), (0, 1)),
+    ],
+)
+def test_sections_that_were_fitted_a_row_off_are_put_back(steps):
+    image, view = photograph(standing())
+    reading = read_table(image, view=view.with_sections_moved(steps.items()))
+    assert (reading.board.sections, reading.robots, reading.unsure) == (SECTIONS, ROBOTS, set())
+    assert reading.view.corners == pytest.approx(view.corners, abs=0.01)
+
+
+def test_an_unknown_face_that_is_fitted_a_row_off_leaves_no_robot_sure():
+    image, view = photograph(standing(), renderer((MIRRORED, *OTHERS)))
+    reading = read_table(image, view=view.with_sections_moved([(0, (-1, 0))]))
+    assert reading.robots != ROBOTS
+    assert reading.unsure >= set(ROBOTS)
+
+
+def test_a_face_with_the_walls_of_a_known_one_a_row_off_stays_where_it_is():
+    walls = {Wall(x, y + 1, side) for x, y, side in PRINTED.walls if 0 < y < 6}
+    own = replace(MIRRORED, walls=frozenset(walls))
+    image, view = photograph([], renderer((own, *OTHERS)))
+    reading = read_table(image, view=view)
+    assert (reading.view, reading.faces[0]) == (view, own)
 
 
 def test_a_saved_face_is_known():

@@ -3,7 +3,8 @@
 Three small networks give evidence, and the rules of the game decide. `table.read_table` takes these steps:
 
 1. `flat`: the board seen from straight above, in even light;
-2. `prints`: the evidence for each wall and symbol, from which `sections` names the four faces;
+2. `layout`: the four faces, which `sections` names from the evidence for each wall and symbol (`prints`),
+   once `misfits` has found any section that was fitted a row off;
 3. `detections`: whatever may be a robot, from which `robots` gives each colour a cell, with `floor_pattern`
    to tell a shadow from the silver one;
 4. `chips`: the chip, with `hues` for green against yellow and `vortex` for that chip on its own cell.

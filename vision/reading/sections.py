@@ -47,15 +47,15 @@ def read_sections(prints: PrintEvidence, known: Mapping[str, Face]) -> list[Sect
 
 def faces_by_walls(odds: Mapping[Wall, float], known: Mapping[str, Face]) -> dict[int, Face]:
     """By quarter, the faces that their walls alone give away, even if the colours are wrong."""
-    found = {}
-    for quarter in range(4):
-        seen = {wall for wall in _EDGES[quarter] if odds[wall] > _LIKELY}
-        face = max(known.values(), key=lambda face: sum(odds.get(wall, 0) for wall in _walls(face, quarter)))
-        walls = _walls(face, quarter)
-        differences = len(seen - walls) + sum(odds.get(wall, 0) < -_LIKELY for wall in walls)
-        if len(seen & walls) >= max(_FEWEST_TELLING_WALLS, 1.5 * differences):
-            found[quarter] = face
-    return found
+    return {quarter: face for quarter in range(4) if (face := face_by_walls(odds, known, quarter))}
+
+
+def face_by_walls(odds: Mapping[Wall, float], known: Mapping[str, Face], quarter: int) -> Face | None:
+    seen = {wall for wall in _EDGES[quarter] if odds.get(wall, 0) > _LIKELY}
+    face = max(known.values(), key=lambda face: sum(odds.get(wall, 0) for wall in _walls(face, quarter)))
+    walls = _walls(face, quarter)
+    differences = len(seen - walls) + sum(odds.get(wall, 0) < -_LIKELY for wall in walls)
+    return face if len(seen & walls) >= max(_FEWEST_TELLING_WALLS, 1.5 * differences) else None
 
 
 def mirrored_wall(wall: Wall) -> Wall:

@@ -16,10 +16,10 @@ from engine.sightings import TableSeen
 from vision.reading.chips import NO_PRIOR, ChipPrior, read_chip
 from vision.reading.flat import FlatBoard
 from vision.reading.hues import color_flaw
+from vision.reading.layout import read_layout
 from vision.reading.messages import refusal
-from vision.reading.prints import measure_print
 from vision.reading.robots import read_robots
-from vision.reading.sections import faces_by_walls, faces_of, mirrored_board, mirrored_wall, read_sections
+from vision.reading.sections import faces_of, mirrored_board
 
 SURE = 0.9
 """A part with less confidence than this is unsure."""
@@ -34,8 +34,6 @@ _CHIP_SMEAR = 0.18
 """Cells of motion blur from which a chip's shape is in doubt: a third of the symbol's width."""
 _ROBOT_SMEAR = 0.3
 """And from which the robots are, since a faint silver one then appears or vanishes."""
-_WIDE_GAP = 0.5
-"""Cells between two sections, from which one of them may have been fitted a row off."""
 _DOUBT_OF_ILLEGIBLE = 10
 """By about this factor the doubt of a robot grows if no printed target can be read."""
 _LEGIBLE = 0.8
@@ -107,7 +105,8 @@ def read_table(
 ) -> Reading:
     """Read a BGR picture. A `view` or `board` that is given is trusted, and that step is skipped.
 
-    A mirrored picture gives the board as it truly lies, and a mirrored view.
+    Unless the board is given, its walls may correct the view: a mirrored picture gives a mirrored view, and
+    the board as it truly lies, and a section that was fitted a row off is moved.
     Raises `InputError`, with the cause and the cure, if the picture shows no board that can be read.
     """
     view_is_given = view is not None
@@ -120,24 +119,17 @@ def read_table(
     if board is not None:
         return _read_pieces(flat, view, board, faces_of(board, faces), prior, 1.0, board.targets)
 
-    prints = measure_print(flat)
-    by_walls = faces_by_walls(prints.walls, faces)
-    in_a_mirror = {mirrored_wall(wall): odds for wall, odds in prints.walls.items()}
-    if len(by_walls) < len(faces_by_walls(in_a_mirror, faces)):
-        view = view.mirrored()
-        flat = FlatBoard.of(image, view)
-        prints = measure_print(flat)
-        by_walls = faces_by_walls(prints.walls, faces)
+    layout = read_layout(image, flat, view, faces)
     # Wood grain and cloth pass for walls, so without one known face the grid itself must be there.
-    if not by_walls and view_is_given and snap_to_grid(image, view) is view:
+    if not layout.by_walls and view_is_given and snap_to_grid(image, view) is view:
         raise refusal("no_board")
-    if sum(odds > 0 for odds in prints.walls.values()) < _FEWEST_WALLS:
+    if sum(odds > 0 for odds in layout.prints.walls.values()) < _FEWEST_WALLS:
         raise refusal("blurred" if flat.smear > _ROBOT_SMEAR else "other_game")
-    sections = read_sections(prints, faces)
-    found = tuple(section.face for section in sections)
-    confidence = float(np.prod([section.confidence for section in sections]))
-    targets = [target.turned(quarter) for quarter, face in by_walls.items() for target in face.targets]
-    return _read_pieces(flat, view, Board.from_faces(found), found, prior, confidence, targets)
+    board = Board.from_faces(layout.faces)
+    reading = _read_pieces(
+        layout.flat, layout.view, board, layout.faces, prior, layout.confidence, layout.known_targets
+    )
+    return _doubted(reading, _DOUBTFUL) if layout.may_be_a_row_off else reading
 
 
 def _read_pieces(
@@ -164,12 +156,7 @@ def _read_pieces(
         pieces = {part: chance * _DOUBTFUL for part, chance in pieces.items()}
     elif smear > _CHIP_SMEAR:
         pieces["chip"] *= _DOUBTFUL
-    # The grid may be a row off, and so may all that stands on it.
-    grid = view.confidence if view.confidence < SURE_GRID else 1.0
-    # If the board also has a wide gap, an unknown face is likelier a known one that was fitted a row off.
-    if view.widest_gap > _WIDE_GAP and not all(face.id for face in faces):
-        grid *= _DOUBTFUL
-    return Reading(
+    reading = Reading(
         view,
         board,
         faces,
@@ -177,12 +164,18 @@ def _read_pieces(
         robots.feet,
         chip.chip,
         chip.place,
-        {part: chance * grid for part, chance in ({"board": board_confidence} | pieces).items()},
+        {"board": board_confidence} | pieces,
         chip.chances,
         chip.hue,
         flaw=_flaw(smear, wrong_colors, chip.legibility),
         mirrored=view.is_mirrored,
     )
+    return _doubted(reading, view.confidence) if view.confidence < SURE_GRID else reading
+
+
+def _doubted(reading: Reading, share: float) -> Reading:
+    """The grid may be a row off, and so may all that stands on it."""
+    return replace(reading, confidence={part: share * chance for part, chance in reading.confidence.items()})
 
 
 def _flaw(smear: float, wrong_colors: str | None, legibility: float) -> str | None:
