@@ -10,7 +10,7 @@ from engine.board import Face, Wall
 from vision.reading.prints import EDGES
 from vision.reading.sections import face_by_walls, quarter_of
 
-_STEPS = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
+_STEPS = [(x, y) for x, y in product((-1, 0, 1), repeat=2) if x or y]
 # A gap looks like a wall, so the seams are left out.
 _INNER_EDGES = [
     dict.fromkeys(wall for wall in EDGES if {*map(quarter_of, wall.cells)} == {quarter})
