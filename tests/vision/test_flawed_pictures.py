@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from calibration import BoardFollower, BoardView
+from calibration import BoardFollower, BoardView, find_board
 from engine.errors import InputError
 from engine.pieces import ROBOT_COLORS, Chip, Color, Shape
+from simulation.stills import random_still
 from simulation.things import CARD, Disc
 from tests.support.board_scenes import Conditions
 from tests.support.board_scenes import photograph as photograph_flat
@@ -63,6 +64,12 @@ def test_no_chip_is_sure_where_the_printed_targets_are_misread(light, quality):
 def test_a_faint_robot_is_doubted_with_the_print_and_plain_ones_are_not(light, quality, doubted):
     image, view = table()
     assert read_table(dark_and_compressed(image, light, quality), view=view).unsure == doubted
+
+
+@pytest.mark.parametrize(("seed", "light", "quality"), [(4, 0.3, 10), (5, 0.2, 15)])
+def test_four_robots_that_are_doubted_with_the_print_leave_no_piece_sure(seed, light, quality):
+    image, _ = random_still(seed)
+    assert read_table(dark_and_compressed(image, light, quality), view=find_board(image)).unsure >= PIECES
 
 
 @pytest.mark.parametrize("axis", [0, 1])

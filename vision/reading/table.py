@@ -146,11 +146,11 @@ def _read_pieces(
     chip = read_chip(flat, board, robots, prior)
     # The networks are needlessly sure in a dark, coarse picture. The known targets show how good it is.
     doubt = 1 + _DOUBT_OF_ILLEGIBLE * (1 - chip.legibility)
-    pieces = {"chip": chip.confidence * chip.legibility}
-    pieces |= {str(color): chance**doubt for color, chance in robots.confidence.items()}
+    pieces = {str(color): chance**doubt for color, chance in robots.confidence.items()}
+    doubted = sum(chance < SURE for chance in pieces.values())
+    pieces = {"chip": chip.confidence * chip.legibility} | pieces
 
     smear, wrong_colors = flat.smear, color_flaw(flat, known_targets or board.targets)
-    doubted = sum(chance < SURE for chance in robots.confidence.values())
     cannot_check_colors = bool(board.targets) and not known_targets
     if wrong_colors or cannot_check_colors or smear > _ROBOT_SMEAR or doubted >= _DOUBTS_OF_A_POOR_PICTURE:
         pieces = {part: chance * _DOUBTFUL for part, chance in pieces.items()}
