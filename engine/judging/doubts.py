@@ -69,7 +69,7 @@ def _guessed_moves(visibility: Visibility, ruling: Ruling) -> Iterator[int]:
     """The numbers of the moves of a winning way that may have been otherwise."""
     moves, count, observations = visibility.moves, ruling.number, visibility.observations
     for index in range(count):
-        is_known = visibility.is_borne_out(index) and not visibility.shows_on_taken_cell(index)
+        is_known = visibility.is_borne_out(index) and not visibility.ends_too_soon(index)
         if not is_known or may_hide_slide(visibility, index) or visibility.may_have_gone_straight_back(index):
             yield index + 1
     nexts = visibility.next_moves(count)

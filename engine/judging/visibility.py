@@ -56,18 +56,17 @@ class Visibility:
     def is_unseen(self, index: int) -> bool:
         """Whether frames are missing near it, or neither its way nor its end was seen in its turn."""
         start, end, is_watched, _ = self.observations[index]
-        has_known_end = self._has_known_end(index) and not self.shows_on_taken_cell(index)
+        has_known_end = self._has_known_end(index) and not self.ends_too_soon(index)
         return self.has_gap(start, end) or not (is_watched or has_known_end)
 
-    def shows_on_taken_cell(self, index: int) -> bool:
-        """Whether its robot was seen on its end before the robot that stood there was moved away."""
-        move, start = self.story.moves[index], self.observations[index].start
-        return any(
-            earlier.start == move.end
-            and start < observed.start
-            and self.history.was_seen_on(move.robot, move.end, start, observed.start)
-            for earlier, observed in zip(self.story.moves[:index], self.observations, strict=False)
-        )
+    def ends_too_soon(self, index: int) -> bool:
+        """Whether its robot was already seen on its end before an earlier move of another robot began."""
+        move, lasts = self.story.moves[index], self.last_moves(index)
+        own = lasts.pop(move.robot, None)
+        since = self.history.showing_since if own is None else self.observations[own].end
+        since = min(since, self.observations[index].start)
+        until = max((self.observations[other].start for other in lasts.values()), default=-math.inf)
+        return since < until and self.history.was_seen_on(move.robot, move.end, since, until)
 
     def is_borne_out(self, index: int) -> bool:
         """Whether a move's end is known, or a slow hand was seen there.

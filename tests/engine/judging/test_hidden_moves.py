@@ -163,6 +163,18 @@ def test_a_robot_that_is_on_a_cell_before_another_left_it_puts_the_count_in_doub
     assert (assessment.verdict().outcome, assessment.spent()) == (outcome, spent)
 
 
+@pytest.mark.parametrize(("cell", "outcome"), [("C3", Outcome.UNSURE), ("D2", Outcome.SUCCESS)])
+def test_a_robot_that_stood_on_its_end_before_its_obstacle_came_may_have_stopped_short(cell, outcome):
+    table = puzzle("red:J4 blue:C2", "red:C12", walls="B4E C12S")
+    story = Story.begin(table, CLASSIC)
+    for robot, end in (Color.RED, "C4"), (Color.BLUE, "C3"), (Color.RED, "C12"):
+        story = filled_in(story, fewest_slides(story, robot, read_cell(end), 1))
+    ends = [(3, Color.RED, "C4"), (5, Color.BLUE, "C3"), (7, Color.RED, "C12")]
+    history = history_of(table, [(1, Color.BLUE, cell), *ends])
+    watched = tuple(Observation(time, time + 1, True, True) for time in (2, 4, 6))
+    assert Assessment([Hypothesis(0.0, story, watched)], history).verdict().outcome is outcome
+
+
 @pytest.mark.parametrize(("fits_hand", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
 def test_an_unseen_turn_is_known_if_the_hand_went_just_as_far_from_there(fits_hand, outcome):
     history = history_of(TABLE, [(5, Color.RED, "J4")])
