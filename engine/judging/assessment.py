@@ -34,7 +34,7 @@ class Assessment:
     def is_decided(self) -> bool:
         """Whether, with every robot in sight and at rest, waiting would tell no more."""
         story = self.story
-        if story.ending is None or story.before_slip:
+        if story.ending is None or story.awaits_next_move:
             return False
         rivals = self.rivals()
         if any(rival.position != story.position for rival in rivals):

@@ -20,7 +20,8 @@ def doubted_move(visibility: Visibility) -> int | None:
     if story.ending != "failure":
         return story.doubtful_move or next(_guessed_moves(visibility, ruling), None)
     if ruling.reason is Reason.GAVE_UP:
-        return (ruling.number or 1) if _giving_up_is_guessed(visibility, ruling.number) else None
+        is_guessed = story.gave_up_by_one_cell or _giving_up_is_guessed(visibility, ruling.number)
+        return (ruling.number or 1) if is_guessed else None
     index = ruling.number - 1
     if index and _may_put_right(visibility, index):
         return index

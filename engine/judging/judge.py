@@ -189,7 +189,7 @@ class ShowingJudge:
             return showing
         unaccounted = self._unaccounted(0.0)
         verdict = showing.verdict
-        is_decided = story.ending and not story.before_slip if is_waited_out else assessment.is_decided()
+        is_decided = story.ending and not story.awaits_next_move if is_waited_out else assessment.is_decided()
         if verdict is None and (is_decided or is_over):
             verdict = assessment.verdict(unaccounted)
             is_final = assessment.is_decided() and story.ruling and not unaccounted

@@ -85,6 +85,23 @@ class Story:
         """Whether the last move, though legal, may be a robot that was pushed aside or knocked over."""
         return not self.ruling and len(self.moves) > 1 and _is_shove(self.moves[-1])
 
+    @cached_property
+    def gave_up_by_one_cell(self) -> bool:
+        """Whether only robots from beside their starts were put back. They may just stand off centre."""
+        if not self.ruling or self.ruling.reason is not Reason.GAVE_UP or self.is_all_home:
+            return False
+        count = self.ruling.number
+        left = {move.robot: move.end for move in self.moves[:count]}
+        found = {**self.attempt.robots, **{move.robot: move.start for move in reversed(self.moves[count:])}}
+        put_back = [(cell, found[robot]) for robot, cell in left.items() if cell != found[robot]]
+        return bool(put_back) and all(is_beside(*cells) for cells in put_back)
+
+    @property
+    def awaits_next_move(self) -> bool:
+        """Whether that may yet undo the ruling."""
+        is_latest = self.ruling and self.ruling.number == len(self.moves)
+        return bool(self.before_slip or (is_latest and self.gave_up_by_one_cell))
+
     @property
     def stopped_just_short(self) -> bool:
         """Whether the last move, which was no shove, ended one cell before its obstacle."""

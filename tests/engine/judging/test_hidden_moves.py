@@ -175,6 +175,22 @@ def test_a_robot_that_stood_on_its_end_before_its_obstacle_came_may_have_stopped
     assert Assessment([Hypothesis(0.0, story, watched)], history).verdict().outcome is outcome
 
 
+def script_with_red_beside_its_start():
+    table = puzzle(ROBOTS, "red:D2", walls="D12E D1S")
+    return Script(table).play("blue P14, red D12")
+
+
+def test_a_robot_that_seems_to_stand_on_its_marker_beside_its_cell_has_not_given_up():
+    script = script_with_red_beside_its_start().take("red").to(complex(2.7, 11.5)).leave(3)
+    assert not script.showings()[-1].verdict
+    assert script.play("red D2").verdict(3).outcome is not Outcome.FAILURE
+
+
+def test_putting_all_back_gives_up_though_the_first_came_from_beside_its_start():
+    verdict = script_with_red_beside_its_start().play("red C12").wait(3).play("blue N14").verdict(3)
+    assert (verdict.outcome, verdict.reason) == (Outcome.FAILURE, Reason.GAVE_UP)
+
+
 @pytest.mark.parametrize(("fits_hand", "outcome"), [(True, Outcome.SUCCESS), (False, Outcome.UNSURE)])
 def test_an_unseen_turn_is_known_if_the_hand_went_just_as_far_from_there(fits_hand, outcome):
     history = history_of(TABLE, [(5, Color.RED, "J4")])
