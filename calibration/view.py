@@ -167,7 +167,7 @@ class BoardView:
         return self.mirrored() if self.is_mirrored else self
 
     def with_sections_moved(self, steps: Iterable[tuple[int, ArrayLike]]) -> BoardView:
-        """Each pair is a section's number, and the cells along x and y by which it lies farther."""
+        """Each pair is a section's number, and the cells along x and y by which it is moved."""
         sections = self.sections.copy()
         for section, step in steps:
             sections[section, :2, 2] += sections[section, :2, :2] @ step

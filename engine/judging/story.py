@@ -98,7 +98,7 @@ class Story:
 
     @property
     def awaits_next_move(self) -> bool:
-        """Whether that may yet undo the ruling."""
+        """Whether the next move may yet undo the ruling, so that the verdict must wait."""
         is_latest = self.ruling and self.ruling.number == len(self.moves)
         return bool(self.before_slip or (is_latest and self.gave_up_by_one_cell))
 

@@ -21,7 +21,7 @@ _INNER_EDGES = [
 def misfit_step(
     odds: Mapping[Wall, float], known: Mapping[str, Face], quarter: int
 ) -> tuple[int, int] | None:
-    """The one step, in cells, after which this quarter shows a known face's walls."""
+    """The cells along x and y by which a known face lies off this quarter. None unless one step fits."""
     steps = [step for step in _STEPS if face_by_walls(_shifted(odds, quarter, step), known, quarter)]
     return steps[0] if len(steps) == 1 else None
 

@@ -174,7 +174,7 @@ def _read_pieces(
 
 
 def _doubted(reading: Reading, share: float) -> Reading:
-    """The grid may be a row off, and so may all that stands on it."""
+    """With every confidence cut to this share, for a grid that may be a row off."""
     return replace(reading, confidence={part: share * chance for part, chance in reading.confidence.items()})
 
 
